@@ -1,0 +1,1 @@
+"""Built-in sets and users' tables become a Dataset."""

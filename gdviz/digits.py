@@ -1,0 +1,72 @@
+"""Numbers as people read them."""
+
+import math
+from dataclasses import dataclass
+
+SIGNIFICANT = 4
+SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻"
+_RAISE = str.maketrans("0123456789-", SUPERSCRIPTS)
+
+
+def exponent(value: float) -> int:
+    return math.floor(math.log10(abs(value))) if value else 0
+
+
+def power_of_ten(power: int) -> str:
+    return "10" + str(power).translate(_RAISE)
+
+
+def fixed(value: float, decimals: int, *, group: bool = True) -> str:
+    return format(value, f"z{',' if group else ''}.{decimals}f").replace("-", "−")
+
+
+def number(value: float, digits: int = SIGNIFICANT, *, trim: bool = False) -> str:
+    """`value` to `digits` significant digits; `trim` drops the zeros that keep a live number's width steady."""
+    if value == 0:
+        return "0"
+    mantissa, _, tail = f"{value:.{digits - 1}e}".partition("e")
+    power = int(tail)
+    if -4 <= power < 7:
+        head, tail = fixed(value, max(0, digits - 1 - power)), ""
+    else:
+        head, tail = mantissa.replace("-", "−"), "×" + power_of_ten(power)
+    return (head.rstrip("0").rstrip(".") if trim and "." in head else head) + tail
+
+
+def short(value: float, digits: int = SIGNIFICANT) -> str:
+    return number(value, digits, trim=True)
+
+
+def counted(count: float, noun: str) -> str:
+    return f"{short(count) if count >= 1e12 or count % 1 else f'{count:,.0f}'} {noun}{'' if count == 1 else 's'}"
+
+
+def rounded(value: float, digits: int) -> float:
+    return float(f"{value:.{digits - 1}e}")
+
+
+def round_down(value: float) -> float:
+    """The largest of 1, 2 or 5 times a power of ten that does not pass `value`."""
+    power = exponent(value * (1 + 1e-9))
+    return next(step for lead in (5, 2, 1) if (step := float(f"{lead}e{power}")) <= value * (1 + 2e-9))
+
+
+@dataclass(frozen=True)
+class Gauge:
+    """How a changing parameter is shown: to the decimal place that gives its target four significant digits."""
+
+    power: int
+
+    @property
+    def _plain(self) -> bool:
+        return -4 <= self.power < 7
+
+    @property
+    def resolution(self) -> float:
+        last = self.power + 1 - SIGNIFICANT
+        return 10.0 ** (min(0, last) if self._plain else last)
+
+    def __call__(self, value: float) -> str:
+        if self._plain and abs(value) < self.resolution * 1e8:
+            return fixed(value, max(0, SIGNIFICANT - 1 - self.power))
+        return number(value if abs(value) >= self.resolution / 2 else 0)

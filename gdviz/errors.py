@@ -1,0 +1,20 @@
+"""The failures that users see. Each message names a cause and a cure."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class GdvizError(Exception):
+    """A failure that is not the input's fault."""
+
+
+class InputError(GdvizError, ValueError):
+    """A setting or a file that gdviz cannot use."""
+
+
+def unknown(kind: str, name: str, valid: Iterable[str], otherwise: str = "") -> InputError:
+    """The error for a mistyped name: the likeliest one, then all that are valid."""
+    names = list(valid)
+    close = get_close_matches(name.lower(), names, n=1)
+    hint = f" Did you mean {close[0]!r}?" if close else ""
+    return InputError(f"There is no {kind} {name!r}.{hint} Choose from: {', '.join(names)}{otherwise}.")

@@ -1,0 +1,144 @@
+"""Every setting, declared once with its default, check and help. The command, recipes and Python derive from here."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+from typing import Any, Self
+
+from gdviz import checks
+from gdviz.checks import Check, T, between, one_of, several, text, whole
+from gdviz.errors import unknown
+
+MAX_STEPS = 10_000_000
+MAX_JOBS = 64
+QUALITIES = {
+    "l": (854, 480, 15),
+    "m": (1280, 720, 30),
+    "h": (1920, 1080, 60),
+    "p": (2560, 1440, 60),
+    "k": (3840, 2160, 60),
+}
+FORMATS = ("mp4", "gif", "webm", "png", "html", "pptx")
+TABLE_KEYS = ("x", "y", "hue", "x_label", "y_label", "encoding", "skip_rows", "decimal", "sheet")
+# For each choice, the options that mean nothing beside it.
+EXCLUDES = {"function": ("data", *TABLE_KEYS, "model", "cost", "scale"), "path": ("lr", "optimizer", "start", "steps")}
+
+
+def setting(default: T, check: Check[T], metavar: str, help: str, letter: str = "") -> T:
+    return field(default=default, metadata={"check": check, "metavar": metavar, "help": help, "letter": letter})
+
+
+def option_name(key: str) -> str:
+    return ("-" if len(key) == 1 else "--") + key.replace("_", "-")
+
+
+@dataclass(frozen=True)
+class Settings:
+    @classmethod
+    def keys(cls) -> list[str]:
+        return [declared.name for declared in fields(cls)]
+
+    @classmethod
+    def of(cls, options: Mapping[str, object]) -> Self:
+        """Checked settings from raw `options`, in which None stands for the default."""
+        declared = {each.name: each.metadata["check"] for each in fields(cls)}
+        values: dict[str, Any] = {}
+        for key, value in options.items():
+            if key not in declared:
+                raise unknown("option", key, declared)
+            if value is not None:
+                values[key] = declared[key](option_name(key), value)
+        return cls(**values)
+
+    @classmethod
+    def among(cls, options: Mapping[str, object]) -> Self:
+        return cls.of({key: options.get(key) for key in cls.keys()})
+
+
+@dataclass(frozen=True)
+class RunSettings(Settings):
+    """What to descend, and how."""
+
+    data: object = setting(
+        None,
+        checks.anything,
+        "NAME|FILE",
+        "A CSV, TSV, text or Excel file, - for standard input, or iris (the default), wine, diabetes, "
+        "breast-cancer, linnerud or digits.",
+    )
+    x: object = setting(None, checks.anything, "COLUMN", "The feature, by name or by position from 1.")
+    y: object = setting(None, checks.anything, "COLUMN", "The target, by name or by position from 1.")
+    hue: object = setting(None, checks.anything, "COLUMN", "Colour the points by this column.")
+    x_label: str | None = setting(None, text, "TEXT", "Name for the x axis.")
+    y_label: str | None = setting(None, text, "TEXT", "Name for the y axis.")
+    lr: tuple[float, ...] = setting(
+        (), several(checks.positive), "RATE", "Learning rate; repeat it for a race. Default: from the curvature."
+    )
+    steps: int | None = setting(None, whole(1, MAX_STEPS), "N", "Make exactly N updates. Default: until converged.")
+    start: tuple[float, float] | None = setting(
+        None, checks.point, "A,B", "Intercept and slope in the data's units, or x and y of a function."
+    )
+    cost: str = setting(
+        "half-mse",
+        one_of("half-mse", "mse", "sse"),
+        "half-mse|mse|sse",
+        "What a line fit descends; the plain MSE is always what is shown.",
+    )
+    scale: str = setting(
+        "auto",
+        one_of("auto", "none", "standard"),
+        "auto|none|standard",
+        "Standardise x. auto does so when plain descent would be too slow and no rate or start is given.",
+    )
+    optimizer: tuple[str, ...] = setting(
+        (),
+        several(text),
+        "NAME[:KEY=VALUE,...]",
+        "gd (the default), sgd, minibatch, momentum, nesterov, adagrad, rmsprop, adadelta or adam, "
+        "as in adam:lr=0.05,batch=16; repeat it for a race.",
+    )
+    seed: int = setting(0, whole(0, 2**32 - 1), "N", "Seeds the shuffling of batches and the sample that is drawn.")
+    model: str = setting("linear", one_of("linear", "logistic"), "linear|logistic", "Fit a line or a sigmoid.")
+    function: str | None = setting(
+        None,
+        text,
+        "NAME|FORMULA",
+        'Descend bowl, ravine, saddle, rosenbrock, himmelblau, beale, or a formula such as "0.1*x^2 + 2*y^2".',
+    )
+    path: Path | None = setting(None, checks.file, "FILE", "Replay a trajectory from --save or from your own code.")
+    encoding: str = setting("utf-8", text, "NAME", "The data file's text encoding, such as windows-1252.")
+    skip_rows: int = setting(0, whole(0, 1_000_000), "N", "Ignore the data file's first N lines.")
+    decimal: str | None = setting(None, one_of(".", ","), ".|,", "The decimal mark, where the file leaves doubt.")
+    sheet: str | None = setting(None, text, "NAME", "The workbook's sheet, by name or by position from 1.")
+
+
+@dataclass(frozen=True)
+class ClipSettings(Settings):
+    """How a scene looks, and the files that it becomes."""
+
+    format: tuple[str, ...] = setting(
+        (), several(one_of(*FORMATS)), "|".join(FORMATS), "What to write; repeat it for several. Default: mp4.", "f"
+    )
+    quality: str = setting(
+        "h", one_of(*QUALITIES), "l|m|h|p|k", "480p at 15 fps, 720p at 30, or 1080p, 1440p or 4K at 60.", "q"
+    )
+    size: tuple[int, int] | None = setting(None, checks.frame_size, "WxH", "Frame size, in place of the quality's.")
+    fps: int | None = setting(None, whole(1, 120), "N", "Frames a second, in place of the quality's.")
+    duration: float | None = setting(
+        None, between(0.5, 600), "SECONDS", "Length of the whole clip. Default: the scene's own, 10 for most."
+    )
+    theme: str = setting("dark", text, "NAME|FILE", "dark, light, or a TOML file of your own.")
+    title: str | None = setting(None, text, "TEXT", "The heading. Default: names the optimiser and the data.")
+    captions: bool = setting(True, checks.flag, "", "Explain each beat in a line at the bottom.")
+    at: int | None = setting(None, whole(0, MAX_STEPS), "STEP", "The step that the PNG shows. Default: the last frame.")
+    max_size: int | None = setting(
+        None, checks.byte_count, "SIZE", "Shrink each GIF, MP4 or WebM until it is within a size such as 2MB."
+    )
+
+    @property
+    def pixels(self) -> tuple[int, int]:
+        return self.size or QUALITIES[self.quality][:2]
+
+    @property
+    def rate(self) -> int:
+        return self.fps or QUALITIES[self.quality][2]
