@@ -1,0 +1,1 @@
+"""Objectives, optimisers, the one loop, and what its runs show."""

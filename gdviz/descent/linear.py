@@ -1,0 +1,77 @@
+"""The mean squared error of a line."""
+
+import math
+
+import numpy as np
+
+from gdviz.data.dataset import Dataset, Floats, Ints
+from gdviz.descent.objective import Model, Pair
+
+
+class LineFit(Model):
+    """Works from centred moments, so a step costs the same for any number of rows and keeps its precision."""
+
+    loss_name = "MSE"
+    minimum_name = "least squares"
+    quadratic = True
+    step_budget = 1_000_000
+
+    def __init__(self, data: Dataset, cost: str = "half-mse", standardised: bool = False) -> None:
+        super().__init__(data, standardised)
+        self.cost = cost
+        self.weight = self.weight_of(len(data))
+        self.y_mean = float(data.y.mean() if np.ptp(data.y) else data.y[0])
+        across, up = self.x - self.x_mean, data.y - self.y_mean
+        self._slope = float(np.mean(across * up)) / self.x_variance
+        self.loss_scale = float(np.mean(up**2)) or self.y_mean**2 or 1.0
+        least = float(np.mean((up - self._slope * across) ** 2))
+        self._least = least if least > 1e-28 * self.loss_scale else 0.0
+        self.minima = np.array([[self.y_mean - self._slope * self.x_mean, self._slope]])
+        self.least_loss = self._least
+        self._set_gauges(math.sqrt(self.loss_scale))
+
+        # The product of the two is the variance of x, which gives the small one without cancellation.
+        half_trace = (1 + self.x_mean**2 + self.x_variance) / 2
+        steep = half_trace + math.hypot(half_trace - 1, self.x_mean)
+        self.curvatures = self.weight * self.x_variance / steep, self.weight * steep
+
+    def weight_of(self, rows: int) -> int:
+        """The cost of so many rows, as a multiple of half their MSE."""
+        return {"half-mse": 1, "mse": 2, "sse": 2 * rows}[self.cost]
+
+    def loss(self, points: Floats) -> Floats:
+        mean_error = points[..., 0] + points[..., 1] * self.x_mean - self.y_mean
+        return self._least + mean_error**2 + self.x_variance * (points[..., 1] - self._slope) ** 2
+
+    def ring(self, excess: Floats, circle: Floats) -> Floats:
+        """Maps points of the unit `circle` to where the loss stands `excess` above the least."""
+        reach = np.sqrt(excess)[..., None]
+        slopes = reach * circle[:, 1] / math.sqrt(self.x_variance)
+        ring: Floats = self.minima[0] + np.stack([reach * circle[:, 0] - slopes * self.x_mean, slopes], axis=-1)
+        return ring
+
+    def gradient(self, a: float, b: float) -> Pair:
+        mean_error = a + b * self.x_mean - self.y_mean
+        return self.weight * mean_error, self.weight * (mean_error * self.x_mean + self.x_variance * (b - self._slope))
+
+    def batch_gradient(self, a: float, b: float, rows: Ints) -> Pair:
+        if len(rows) == 1:  # Plain floats are several times quicker than arrays of one.
+            row = rows.item()
+            error = self.weight_of(1) * (a + b * self.x.item(row) - self.data.y.item(row))
+            return error, error * self.x.item(row)
+        x = self.x[rows]
+        errors = a + b * x - self.data.y[rows]
+        share = self.weight_of(len(rows)) / len(rows)
+        return share * float(errors.sum()), share * float(errors.dot(x))
+
+    def hessian(self, point: Floats) -> Floats:
+        return self.weight * np.array([[1, self.x_mean], [self.x_mean, self.x_mean**2 + self.x_variance]])
+
+    def predict(self, params: Floats, x: Floats) -> Floats:
+        return params[..., :1] + params[..., 1:] * x
+
+    def baseline(self) -> Floats:
+        from sklearn.linear_model import LinearRegression
+
+        fit = LinearRegression().fit(self.data.x[:, None], self.data.y)
+        return np.array([fit.intercept_, fit.coef_[0]])

@@ -1,0 +1,151 @@
+"""Settings become an objective and its runs."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import numpy as np
+
+from gdviz.data.dataset import Dataset, Floats
+from gdviz.data.load import data_file, load
+from gdviz.data.sources import Reading
+from gdviz.descent import defaults
+from gdviz.descent.landscape import Landscape
+from gdviz.descent.linear import LineFit
+from gdviz.descent.logistic import LogisticFit
+from gdviz.descent.loop import descend
+from gdviz.descent.objective import Model, Objective
+from gdviz.descent.optimizers import Optimizer, parse_optimizer
+from gdviz.descent.paths import read_paths
+from gdviz.descent.trajectory import Trajectory
+from gdviz.errors import InputError
+from gdviz.settings import EXCLUDES, RunSettings, option_name
+
+MAX_RUNS = 9
+MAX_ROW_VISITS = 10**10
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    """One objective and the runs made on it."""
+
+    objective: Objective = field(repr=False)
+    runs: tuple[Trajectory, ...]
+    notes: tuple[str, ...] = ()
+    inputs: tuple[Path, ...] = field(default=(), repr=False)  # Files that no output may replace.
+    seed: int = 0
+
+    @property
+    def data(self) -> Dataset | None:
+        return self.objective.data if isinstance(self.objective, Model) else None
+
+
+def conduct(settings: RunSettings) -> Study:
+    _refuse_conflicts(settings)
+    optimizers = _entrants(settings)
+    rate_given = any(optimizer.lr for optimizer in optimizers)
+    notes: list[str] = []
+    objective: Objective
+    if settings.function is not None:
+        objective = Landscape(settings.function, settings.start)
+    else:
+        objective = _model(settings, rate_given, notes)
+    if settings.path:
+        runs = read_paths(settings.path, objective, notes)
+        _refuse_crowd(len(runs))
+    else:
+        start = defaults.default_start(objective, rate_given)
+        if settings.start:
+            start = objective.from_data_units(np.array(settings.start))
+        runs = race(objective, optimizers, start, settings.steps, settings.seed)
+    inputs = (path.absolute() for path in (data_file(settings.data), settings.path) if path)
+    return Study(objective, tuple(runs), tuple(notes), tuple(inputs), settings.seed)
+
+
+def race(
+    objective: Objective, optimizers: Sequence[Optimizer], start: Floats, steps: int | None, seed: int = 0
+) -> list[Trajectory]:
+    with np.errstate(all="ignore"):
+        if not abs(objective.loss(start)) < 1e240:
+            raise InputError("The loss at the start is too large to compute. Choose a --start nearer the minimum.")
+    ready = []
+    for optimizer in optimizers:
+        if optimizer.batch and not isinstance(objective, Model):
+            raise InputError(
+                f"{optimizer.name} with batches needs data, and a function has no rows. Use gd, or --data."
+            )
+        if isinstance(objective, Model) and (optimizer.batch or 0) >= len(objective.data):
+            optimizer = replace(optimizer, batch=None)
+        visits = max(optimizer.batch or 1, objective.rows_a_step if isinstance(objective, LogisticFit) else 1)
+        if (steps or 0) * visits > MAX_ROW_VISITS:
+            raise InputError(
+                f"Each step reads {visits:,} rows, so --steps is limited to {MAX_ROW_VISITS // visits:,} here."
+            )
+        ready.append(replace(optimizer, lr=optimizer.lr or defaults.default_rate(objective, optimizer, start)))
+    return [descend(objective, each, start, steps, seed, _label(each, ready)) for each in ready]
+
+
+def _label(optimizer: Optimizer, field_: Sequence[Optimizer]) -> str:
+    """Its name, and whatever tells it from others of that name."""
+
+    def traits(each: Optimizer) -> dict[str, float | None]:
+        return {"lr": each.lr, "batch": each.batch, **each.hyper}
+
+    rivals = [traits(other) for other in field_ if other.name == optimizer.name]
+    differing = (
+        f"{key}={value:g}"
+        for key, value in traits(optimizer).items()
+        if value is not None and any(rival[key] != value for rival in rivals)
+    )
+    return " ".join([optimizer.name, *differing])
+
+
+def _refuse_conflicts(settings: RunSettings) -> None:
+    unset = RunSettings()
+    for choice, keys in EXCLUDES.items():
+        for key in keys if getattr(settings, choice) is not None else ():
+            value, default = getattr(settings, key), getattr(unset, key)
+            if value is not None if default is None else value != default:
+                raise InputError(
+                    f"{option_name(key)} does not apply with {option_name(choice)}. Leave one of them out."
+                )
+    if settings.model == "logistic" and settings.cost != unset.cost:
+        raise InputError("--cost does not apply with --model logistic, which descends the log loss. Leave it out.")
+
+
+def _refuse_crowd(count: int) -> None:
+    if count > MAX_RUNS:
+        raise InputError(f"That makes {count} runs, and a race holds up to {MAX_RUNS}. Leave some out.")
+
+
+def _entrants(settings: RunSettings) -> list[Optimizer]:
+    """Each optimiser that has no rate of its own runs at each --lr."""
+    named = [parse_optimizer(text) for text in settings.optimizer] or [Optimizer()]
+    if settings.lr and all(optimizer.lr for optimizer in named):
+        raise InputError("--lr would have no effect, as each --optimizer has its own lr. Leave one of them out.")
+    entrants = [
+        replace(each, lr=rate) for each in named for rate in ((each.lr,) if each.lr else settings.lr or (None,))
+    ]
+    _refuse_crowd(len(entrants))
+    return list(dict.fromkeys(entrants))
+
+
+def _model(settings: RunSettings, rate_given: bool, notes: list[str]) -> Model:
+    logistic = settings.model == "logistic"
+    reading = Reading(settings.encoding, settings.skip_rows, settings.decimal, settings.sheet)
+    data = load(settings.data, settings.x, settings.y, settings.hue, two_classes=logistic, reading=reading)
+    labels = {"x_label": settings.x_label, "y_label": settings.y_label}
+    data = replace(data, **{key: label for key, label in labels.items() if label is not None})  # type: ignore[arg-type]
+    notes += data.notes
+
+    def fit(standardised: bool) -> Model:
+        return LogisticFit(data, standardised) if logistic else LineFit(data, settings.cost, standardised)
+
+    model = fit(settings.scale == "standard")
+    free = settings.scale == "auto" and not (rate_given or settings.start or settings.path)
+    if free and defaults.too_slow_unscaled(model):
+        model = fit(standardised=True)
+    if model.standardised:
+        why = ", as plain descent would be too slow (--scale none turns this off)" if free else ""
+        notes.append(f"x was standardised to {model.standardising}{why}. Results are in the data's own units.")
+    return model
