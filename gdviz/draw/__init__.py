@@ -1,0 +1,1 @@
+"""Manim parts: marks, text, axes, panels, themes and the base scene."""

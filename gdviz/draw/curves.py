@@ -1,0 +1,104 @@
+"""A quantity of each run, drawn against the clock."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from gdviz.data.dataset import Floats
+from gdviz.descent.trajectory import Trajectory
+from gdviz.digits import number
+from gdviz.draw.axes import Axes
+from gdviz.draw.marks import SMALL, Mark, Shape, shortened, text
+from gdviz.draw.panel import Panel
+from gdviz.draw.trail import Trail, head, is_noisy
+from gdviz.story.framing import knots, leading
+from gdviz.story.geometry import Window, dashes
+from gdviz.story.story import between
+from gdviz.story.ticks import ClockTicks, LinearTicks, Ticker, decade_ticks
+from gdviz.story.views import Shot
+
+
+class LossPanel(Panel):
+    """Both axes turn logarithmic when the run needs it, so that a plunge and a crawl can both be read."""
+
+    def values(self, run: Trajectory) -> Floats:
+        return run.loss
+
+    def goal(self) -> tuple[float, str] | None:
+        """The height of the dashed line, and its label."""
+        objective = self.story.objective
+        if not len(objective.minima):
+            return None
+        least = float(objective.loss(objective.nearest_minimum(self.story.runs[0].points[-1])))
+        least = least if abs(least) > 1e-12 * objective.loss_scale else 0.0
+        return least, f"{objective.minimum_name} {number(least)}"
+
+    def y_axis(self) -> tuple[str, Ticker | None, Callable[[Floats], Floats], Floats]:
+        """Its name and ticks, how values map to heights, and the values that it must hold."""
+        runs, goal, name = self.story.runs, self.goal(), self.story.objective.loss_name
+        values = np.concatenate([run.loss[knots(run.last)] for run in leading(runs)] + [run.loss[:1] for run in runs])
+        values = np.append(values, goal[0]) if goal and goal[0] else values
+        floor = max(values[values > 0].min(initial=np.inf), 1e-16 * values.max())
+        if values.min() < 0 or values.max() < 20 * floor:
+            return name, None, np.asarray, np.append(values, goal[0]) if goal else values
+        scale = " (log scale)" if self.box.height > 330 else ""
+        return name + scale, decade_ticks, lambda losses: np.log10(np.maximum(losses, floor)), values
+
+    def prepare(self) -> None:
+        story, timeline = self.story, self.story.timeline
+        y_name, y_ticks, self._height, held = self.y_axis()
+        unit, end = timeline.per_epoch or 1, max(float(timeline.clocks[-1]), 1)
+        logarithmic = end > 150
+        self._place: Callable[[Floats], Floats] = lambda clocks: np.log10(1 + clocks) if logarithmic else clocks / unit
+        x_ticks: Ticker = ClockTicks(1 / unit) if logarithmic else LinearTicks(whole=unit == 1)
+        heights = self._height(held)
+        corners = np.array([[0, heights.min()], [float(self._place(np.array(end))), heights.max()]])
+        window = Window.around(corners, 0.08 if self.box.height > 330 else 0.14)._replace(x0=0, x1=corners[1, 0] * 1.03)
+        if (goal := self.goal()) and goal[1] and (goal[0] or y_ticks is None):
+            # Room for the label, under its line.
+            window = window._replace(
+                y0=min(window.y0, corners[0, 1] - (window.y1 - corners[0, 1]) * 48 / max(100, self.box.height - 150))
+            )
+        x_name = timeline.unit + (" (log scale)" if logarithmic else "")
+        self.axes = Axes(self.box, self.theme, (x_name, y_name), lambda _: Shot.still(window), x_ticks, y_ticks)
+        view = self.axes.last_view
+        self._trails = {}
+        for run in story.runs:
+            steps = knots(run.last)
+            points = np.stack(
+                [self._place(timeline.clock_at(run, steps.astype(float))), self._height(self.values(run)[steps])],
+                axis=-1,
+            )
+            self._trails[run] = Trail(
+                steps, points, self.colour_of(run), 3.5 if story.is_race else 4.5, noisy=is_noisy(run)
+            )
+        self._backdrop = self.axes.marks(view)
+        if goal and (goal[0] or y_ticks is None):
+            ends = view(np.array([[x, float(self._height(np.array(goal[0])))] for x in (window.x0, window.x1)]))
+            label = text(
+                shortened(goal[1], SMALL, view.box.width - 20),
+                ends[0, 0] + 14,
+                ends[0, 1] + 24,
+                SMALL,
+                self.theme.muted,
+            )
+            self._backdrop += [Shape(dashes(*ends), self.theme.muted, 2.5), label]
+
+    def backdrop(self, time: float) -> list[Mark]:
+        return self._backdrop
+
+    def action(self, time: float) -> list[Mark]:
+        timeline, view = self.story.timeline, self.axes.last_view
+        trails: list[Mark] = []
+        heads: list[Mark] = []
+        for run, trail in self._trails.items():
+            index = timeline.index(run, time)
+            pair = np.array([int(index), min(int(index) + 1, run.last)])
+            ends = np.stack(
+                [self._place(timeline.clock_at(run, pair.astype(float))), self._height(self.values(run)[pair])], axis=-1
+            )
+            tip = between(ends, index % 1)
+            trails += trail.marks(view, index, tip)
+            if view.window.holds(tip):
+                heads += head(view(tip), self.colour_of(run), self.theme, 0.4 + 0.4 * self.story.entrance(time))
+        return trails + heads

@@ -1,0 +1,152 @@
+"""The model over the scatter of the data."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from gdviz.data.dataset import Floats
+from gdviz.descent.linear import LineFit
+from gdviz.descent.trajectory import Trajectory
+from gdviz.draw.axes import Axes
+from gdviz.draw.labels import Labeller, along, apart
+from gdviz.draw.marks import SMALL, Dots, Mark, Shape, Text, shortened, text
+from gdviz.draw.panel import Panel
+from gdviz.draw.theme import Colour, mix
+from gdviz.story.framing import framed_steps
+from gdviz.story.geometry import Box, View, clip_segments, dashes, joined, ramp
+from gdviz.story.views import scatter_shot
+
+MOST_RESIDUALS = 200
+MOST_HIGHLIGHTS = 64
+
+
+class FitPanel(Panel):
+    """Each run's line or sigmoid, with residuals, the current batch, and the best fit dashed."""
+
+    shows_residuals = True
+
+    def plot_area(self) -> Box:
+        return self.box
+
+    def prepare(self) -> None:
+        story, theme = self.story, self.theme
+        model = self.model = story.model
+        data, rows = model.data, story.drawn_rows()
+        y_name = f"P({data.classes[1]})" if data.classes else data.y_label
+        if data.classes and data.classes[1].lower() in ("1", "true", "yes"):
+            y_name = f"P({data.y_label} = {data.classes[1]})"
+        self.axes = Axes(self.plot_area(), theme, (data.x_label, y_name), lambda _: scatter_shot(story))
+        self._points = np.stack([data.x[rows], data.y[rows]], axis=-1)
+        self._feet = self._points[:: 1 + (len(rows) - 1) // MOST_RESIDUALS]
+        self._radius = float(np.clip(0.1 * np.sqrt(self.axes.box.width * self.axes.box.height / len(rows)), 3.5, 8))
+        # In a race, colour is for telling the runs apart.
+        colours = [mix(theme.muted, theme.background, 0.3)] * len(theme.groups) if story.is_race else theme.groups
+        self._groups = [
+            (self._points[data.groups[rows] == code], colours[code]) for code in range(len(data.group_names) or 1)
+        ]
+        self._best = model.in_data_units(model.minima)
+        self._leaves = {run: framed_steps(run)[-1] + 1 for run in story.runs if run.diverged and story.is_race}
+        self._place_labels()
+        self._backdrop = lru_cache(maxsize=1)(self._draw_backdrop)
+        self._texts = lru_cache(maxsize=1)(self._draw_texts)
+
+    def lines_to_avoid(self) -> list[Floats]:
+        """Parameters of the lines that the last frame shows."""
+        return [*self._best, *(run.params[-1] for run in self.story.runs)]
+
+    def _place_labels(self) -> None:
+        view, data = self.axes.last_view, self.model.data
+        lines = [along(self.curve(params, view), view.box) for params in self.lines_to_avoid()]
+        labeller = Labeller(view, [view(self._points), *lines])
+        self._labels = []
+        for params in self._best:
+            x = np.linspace(view.window.x0, view.window.x1, 60)
+            points = np.stack([x, self.model.predict(params, x)], axis=-1)
+            points = points[view.window.holds(points)]
+            points = (
+                points[len(points) * 2 // 3 :]
+                if isinstance(self.model, LineFit)
+                else points[np.abs(points[:, 1] - 0.6).argsort()[:3]]
+            )
+            if len(points):
+                self._labels.append(labeller.beside(self.model.minimum_name, self.theme.muted, points, 10))
+        for name, (points, colour) in zip(data.group_names, self._groups, strict=False):
+            # In a race only a classifier's groups can still be told apart, by their heights.
+            if len(points) and (data.group_names == data.classes or not self.story.is_race):
+                self._labels.append(
+                    labeller.beside(name, self.theme.muted if self.story.is_race else colour, points, 16)
+                )
+
+    def curve(self, params: Floats, view: View) -> Floats:
+        """The segments of the model's graph that are in view."""
+        x = np.linspace(view.window.x0, view.window.x1, 2 if isinstance(self.model, LineFit) else 161)
+        return clip_segments(joined(view(np.stack([x, self.model.predict(params, x)], axis=-1))), view.box)
+
+    def backdrop(self, time: float) -> list[Mark]:
+        return self._backdrop(self.axes.view(time), self.story.entrance(time))
+
+    def _draw_backdrop(self, view: View, entrance: float) -> list[Mark]:
+        marks = self.axes.marks(view)
+        for params in self._best:
+            curve = self.curve(params, view)
+            pieces = dashes(*curve[0]) if len(curve) == 1 else curve[::2]
+            marks.append(Shape(pieces, self.theme.muted, 2.5))
+        # The dots are there from the first frame, which players show as a thumbnail.
+        radius = self._radius * (0.6 + 0.4 * entrance)
+        return marks + [Dots(view(points), colour, radius) for points, colour in self._groups]
+
+    def action(self, time: float) -> list[Mark]:
+        story, view = self.story, self.axes.view(time)
+        entrance, note = story.entrance(time), ""
+        marks: list[Mark] = []
+        for run in story.runs:
+            index, colour = story.timeline.index(run, time), self.colour_of(run)
+            presence = entrance * (
+                1 - ramp(index, self._leaves[run] - 1, self._leaves[run]) if run in self._leaves else 1
+            )
+            params = self.model.in_data_units(story.point(run, time))
+            if self.shows_residuals and not story.is_race:
+                marks.append(self._residuals(self._feet, params, view, colour, self.residual_strength(time) * entrance))
+            if run.batches and index < run.last:
+                marks += self._batch(run, int(index), params, view, presence)
+            curve = self.curve(params, view)
+            marks.append(Shape(curve, colour, 4 if story.is_race else 6, presence))
+            if not len(curve) and not story.is_race:
+                below = self.model.predict(params, np.array([view.window.x0]))[0] < view.window.y0
+                note = "↓ the line is below the view" if below else "↑ the line is above the view"
+        return marks + self._texts(view, note, entrance * ramp(self.axes.shot.closeness(time), 0.85, 1))
+
+    def residual_strength(self, time: float) -> float:
+        return 0.3 if len(self._feet) > 30 else 0.5
+
+    def _residuals(self, points: Floats, params: Floats, view: View, colour: Colour, opacity: float) -> Shape:
+        dots, line = view(points), view(np.stack([points[:, 0], self.model.predict(params, points[:, 0])], axis=-1))
+        line[:, 1] = line[:, 1].clip(view.box.top, view.box.bottom)
+        gaps = line[:, 1] - dots[:, 1]
+        dots[:, 1] += gaps.clip(-self._radius, self._radius)
+        return Shape(np.stack([dots, line], axis=1), colour, 2, opacity)
+
+    def _batch(self, run: Trajectory, step: int, params: Floats, view: View, opacity: float) -> list[Mark]:
+        assert run.batches
+        rows, colour = run.batches.leaving(step)[:MOST_HIGHLIGHTS], self.colour_of(run)
+        points = np.stack([self.model.data.x[rows], self.model.data.y[rows]], axis=-1)
+        return [
+            self._residuals(points, params, view, colour, 0.9 * opacity),
+            Dots(view(points), colour, self._radius + 3, opacity),
+        ]
+
+    def _draw_texts(self, view: View, note: str, opacity: float) -> list[Mark]:
+        texts: list[Text] = []
+        if note:
+            middle = view.box.bottom - 28 if note.startswith("↓") else view.box.top + 28
+            texts.append(
+                text(
+                    shortened(note, SMALL, view.box.width),
+                    view.box.centre[0],
+                    middle,
+                    SMALL,
+                    self.colour_of(self.story.runs[0]),
+                    0.5,
+                )
+            )
+        return apart(texts + [each.faded(opacity) for label in self._labels for each in label.seen_in(view)])

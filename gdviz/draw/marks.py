@@ -1,0 +1,139 @@
+"""The few kinds of thing that panels draw. Marks are values: equal ones need no redrawing."""
+
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gdviz.data.dataset import Floats
+from gdviz.draw.theme import Colour
+from gdviz.draw.typeset import Lettering, formula, letter
+from gdviz.story.geometry import Box, joined
+
+SMALL, BODY, LARGE = 30, 36, 44  # Font sizes; none may be below 28.
+
+
+class Geometry:
+    """Compares by content, arrays included."""
+
+    points: Floats
+    reach: float  # How far the paint extends past the points.
+
+    def __init__(self, points: Floats, reach: float, *style: object) -> None:
+        self.points, self.reach = points, reach
+        self._key = (type(self), points.tobytes(), reach, style)
+        self._hash = hash(self._key)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Geometry) and self._key == other._key
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    @cached_property
+    def box(self) -> Box:
+        if not len(self.points):
+            return Box(0, 0, 0, 0)
+        x, y = self.points[..., 0], self.points[..., 1]
+        return Box(float(x.min()), float(y.min()), float(x.max()), float(y.max())).inset(-self.reach)
+
+
+class Shape(Geometry):
+    """Segments shaped (n, 2 ends, 2), joined where they meet: stroked if given a width, otherwise filled."""
+
+    def __init__(
+        self, segments: Floats, colour: Colour, width: float = 0, opacity: float = 1, round: bool = False
+    ) -> None:
+        super().__init__(segments, width / 2, colour, opacity, round)
+        self.colour, self.width, self.opacity, self.round = colour, width, opacity, round
+
+
+class Dots(Geometry):
+    def __init__(self, centres: Floats, colour: Colour, radius: float, opacity: float = 1) -> None:
+        super().__init__(centres.reshape(-1, 2), radius, colour, opacity)
+        self.colour, self.radius, self.opacity = colour, radius, opacity
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    """Opaque BGRA pixels, stretched smoothly over a box."""
+
+    pixels: NDArray[np.uint8]
+    box: Box
+
+
+class Text(NamedTuple):
+    string: str
+    x: float  # Of the start of the baseline.
+    y: float
+    size: float
+    colour: Colour
+    opacity: float = 1.0
+    turned: bool = False  # Reads upwards.
+    is_formula: bool = False
+
+    @property
+    def lettering(self) -> Lettering:
+        return formula(self.string) if self.is_formula else letter(self.string)
+
+    @property
+    def box(self) -> Box:
+        left, top, right, bottom = (edge * self.size for edge in self.lettering.bounds)
+        if self.turned:
+            return Box(self.x + top, self.y - right, self.x + bottom, self.y - left)
+        return Box(self.x + left, self.y + top, self.x + right, self.y + bottom)
+
+    def faded(self, opacity: float) -> "Text":
+        return self._replace(opacity=self.opacity * opacity)
+
+
+Mark = Shape | Dots | Picture | Text
+
+
+def width_of(string: str, size: float) -> float:
+    return letter(string).width * size
+
+
+def text(string: str, x: float, middle: float, size: float, colour: Colour, align: float = 0) -> Text:
+    """A line whose figures are centred on `middle`; `align` is 0 to start at `x`, 0.5 to centre, 1 to end there."""
+    return Text(string, round(x - align * width_of(string, size)), round(middle + 0.32 * size), size, colour)
+
+
+@lru_cache(maxsize=256)
+def shortened(string: str, size: float, room: float) -> str:
+    if width_of(string, size) <= room:
+        return string
+    keep = min(len(string), int(len(string) * room / width_of(string, size)) + 1)
+    while keep > 0 and width_of(string[:keep].rstrip() + "…", size) > room:
+        keep -= 1
+    return string[:keep].rstrip() + "…"
+
+
+def wrapped(string: str, size: float, room: float, most: int = 3) -> list[str]:
+    """In lines of even length."""
+    words, needed = string.split(), width_of(string, size)
+    if needed <= room:
+        return [string] if words else []
+    if most == 1 or len(words) == 1:
+        return [shortened(string, size, room)]
+    share = len(string) / min(most, int(needed / (0.95 * room)) + 1)
+    cut = min(range(1, len(words)), key=lambda at: abs(len(" ".join(words[:at])) - share))
+    while cut > 1 and width_of(" ".join(words[:cut]), size) > room:
+        cut -= 1
+    return [shortened(" ".join(words[:cut]), size, room), *wrapped(" ".join(words[cut:]), size, room, most - 1)]
+
+
+def rectangle(box: Box, colour: Colour, width: float = 0, opacity: float = 1) -> Shape:
+    return Shape(joined(box.corners, closed=True), colour, width, opacity)
+
+
+def cross(centre: Floats, colour: Colour, arm: float = 11) -> Shape:
+    return Shape(centre + arm * np.array([[[-1, 0], [1, 0]], [[0, -1], [0, 1]]]), colour, 3)
+
+
+def arrowhead(tip: Floats, direction: Floats, colour: Colour, length: float = 24) -> Shape:
+    along = direction / (np.hypot(*direction) or 1) * length
+    across = np.array([-along[1], along[0]]) * 0.42
+    return Shape(joined(np.array([tip, tip - along + across, tip - along - across]), closed=True), colour)

@@ -1,0 +1,66 @@
+"""Colours, named by what they mean."""
+
+from dataclasses import dataclass, fields
+from typing import Any
+
+from PIL import ImageColor
+
+from gdviz.documents import locate, read_toml, shipped
+from gdviz.errors import InputError, unknown
+
+Colour = tuple[float, float, float]
+
+
+@dataclass(frozen=True)
+class Theme:
+    background: Colour
+    ink: Colour
+    muted: Colour
+    grid: Colour
+    bands: tuple[Colour, ...]
+    runs: tuple[Colour, ...]
+    groups: tuple[Colour, ...]
+
+    def band(self, height: float) -> Colour:
+        """At 0 for the minimum, up to 1."""
+        return mix(self.bands[0], self.bands[1], height)
+
+    @property
+    def contour_line(self) -> Colour:
+        return mix(self.bands[0], self.ink, 0.4)
+
+
+def mix(first: Colour, second: Colour, share: float) -> Colour:
+    red, green, blue = (round(255 * (a + share * (b - a))) / 255 for a, b in zip(first, second, strict=True))
+    return red, green, blue
+
+
+def load_theme(name: str = "dark") -> Theme:
+    """A built-in theme or a TOML file."""
+    path = locate("theme", name)
+    own = read_toml(path)
+    base = str(own.pop("base", "dark"))
+    if base not in shipped("theme"):
+        raise unknown("base theme", base, shipped("theme"))
+    defaults, keys = read_toml(shipped("theme")[base]), [field.name for field in fields(Theme)]
+    for key in own.keys() - keys:
+        raise unknown(f"setting in {path.name} called", key, ["base", *keys])
+
+    def colour(key: str, value: object) -> Colour:
+        try:
+            red, green, blue = ImageColor.getrgb(str(value).strip())  # type: ignore[misc]
+        except ValueError:
+            raise InputError(f'In {path}, {key} holds {value!r}. Write an opaque colour such as "#FFA040".') from None
+        return min(red, 255) / 255, min(green, 255) / 255, min(blue, 255) / 255
+
+    values: dict[str, Any] = {}
+    for key in keys:
+        value = own.get(key, defaults[key])
+        if isinstance(defaults[key], list):
+            listed = value if isinstance(value, list) else [value]
+            if len(listed) > len(defaults[key]):
+                raise InputError(f"In {path}, {key} takes up to {len(defaults[key])} colours. Remove the rest.")
+            values[key] = tuple(colour(key, each) for each in listed + defaults[key][len(listed) :])
+        else:
+            values[key] = colour(key, value)
+    return Theme(**values)

@@ -1,0 +1,131 @@
+"""Text and mathematics become outlines, through Typst and the fonts embedded in it."""
+
+import re
+from dataclasses import dataclass
+from functools import cache, cached_property, lru_cache
+from xml.etree import ElementTree
+
+import numpy as np
+import svgelements
+import typst
+
+from gdviz.data.dataset import Floats
+from gdviz.digits import SUPERSCRIPTS
+
+_EM = 100
+# The red bar marks the baseline. Users' text arrives as an input, so Typst never reads it as markup.
+_PAGE = f"""
+#set page(width: auto, height: auto, margin: 0pt, fill: none)
+#set text(font: ("New Computer Modern", "Libertinus Serif"), size: {_EM}pt, top-edge: "baseline")
+#show regex("[{SUPERSCRIPTS}]+"): raised => super(typographic: false, size: 0.7em,
+  raised.text.clusters().map(each => "0123456789−".clusters().at("{SUPERSCRIPTS}".clusters().position(c => c == each))).join())
+#box(width: 0pt, text(fill: rgb("#ff0000"), "|"))"""
+_SVG = "{http://www.w3.org/2000/svg}"
+_NUMERIC = re.compile(f"[0-9.,−×{SUPERSCRIPTS}]+")
+
+unshown: set[str] = set()  # Characters that no font here has.
+
+
+@dataclass(frozen=True, eq=False)
+class Glyph:
+    curves: Floats  # Cubic Béziers shaped (n, 4, 2), in ems, with y down.
+
+    @cached_property
+    def bounds(self) -> tuple[float, ...]:
+        return (*self.curves.min(axis=(0, 1)).tolist(), *self.curves.max(axis=(0, 1)).tolist())
+
+
+@dataclass(frozen=True, eq=False)
+class Lettering:
+    glyphs: tuple[tuple[Glyph, float, float], ...]  # Each with its origin, in ems from the start of the baseline.
+    width: float
+
+    @cached_property
+    def bounds(self) -> tuple[float, ...]:
+        edges = [(x + g.bounds[0], y + g.bounds[1], x + g.bounds[2], y + g.bounds[3]) for g, x, y in self.glyphs]
+        left, top, right, bottom = zip((0, 0, self.width, 0), *edges, strict=True)
+        return min(left), min(top), max(right), max(bottom)
+
+
+@lru_cache(maxsize=4096)
+def letter(string: str) -> Lettering:
+    """Shown literally."""
+    if len(string) > 1 and _NUMERIC.fullmatch(string):
+        # Live numbers are set from digits that were shaped once.
+        glyphs, width = [], 0.0
+        for digit in map(letter, string):
+            glyphs += [(glyph, width + x, y) for glyph, x, y in digit.glyphs]
+            width += digit.width
+        return Lettering(tuple(glyphs), width)
+    lettering = _shape("#sys.inputs.text", " ".join(string.split()), system_fonts=False)
+    if _has_gaps(lettering):
+        lettering = _shape("#sys.inputs.text", " ".join(string.split()), system_fonts=True)
+        if _has_gaps(lettering):
+            unshown.update(each for each in string if len(string) == 1 or _has_gaps(letter(each)))
+    return lettering
+
+
+@lru_cache(maxsize=256)
+def formula(source: str) -> Lettering:
+    """Typst mathematics. Never pass it a user's text."""
+    return _shape(f"$display({source})$", "", system_fonts=False)
+
+
+@cache
+def _gap() -> Glyph:
+    return _shape("#sys.inputs.text", "\U0010fffd", system_fonts=False).glyphs[0][0]
+
+
+def _has_gaps(lettering: Lettering) -> bool:
+    return any(glyph is _gap() for glyph, _, _ in lettering.glyphs)
+
+
+@cache
+def _compiler(system_fonts: bool) -> typst.Compiler:
+    return typst.Compiler(font_paths=typst.Fonts(include_system_fonts=system_fonts))
+
+
+def _shape(body: str, text: str, *, system_fonts: bool) -> Lettering:
+    svg = _compiler(system_fonts).compile((_PAGE + body).encode(), format="svg", sys_inputs={"text": text})
+    assert isinstance(svg, bytes)
+    page = ElementTree.fromstring(svg)
+    # A colour emoji is a picture, which counts as a gap.
+    outlines = {f"#{symbol.get('id')}": symbol.find(f"{_SVG}path") for symbol in page.iter(f"{_SVG}symbol")}
+    placed: list[tuple[Glyph, float, float]] = []
+    baseline = 0.0
+
+    def visit(element: ElementTree.Element, matrix: svgelements.Matrix) -> None:
+        nonlocal baseline
+        if transform := element.get("transform"):
+            matrix = svgelements.Matrix(transform) * matrix
+        x, y = matrix.point_in_matrix_space((float(element.get("x", 0)), float(element.get("y", 0))))
+        if element.get("fill") == "#ff0000":
+            baseline = y
+        elif element.tag == f"{_SVG}use":
+            outline = outlines[element.attrib["{http://www.w3.org/1999/xlink}href"]]
+            placed.append((_gap() if outline is None else _glyph(outline.attrib["d"]), x, y))
+        elif element.tag == f"{_SVG}path" and element.get("stroke"):  # The bar of a fraction.
+            length, thickness = svgelements.Path(element.get("d")).bbox()[2], float(element.attrib["stroke-width"])
+            placed.append((_glyph(f"M 0 {thickness / 2} h {length} v {-thickness} h {-length} Z"), x, y))
+        elif element.tag != f"{_SVG}defs":
+            for child in element:
+                visit(child, matrix)
+
+    visit(page, svgelements.Matrix())
+    glyphs = tuple((glyph, x / _EM, (y - baseline) / _EM) for glyph, x, y in placed if len(glyph.curves))
+    return Lettering(glyphs, float(page.attrib["viewBox"].split()[2]) / _EM)
+
+
+@cache
+def _glyph(path: str) -> Glyph:
+    curves = []
+    for piece in svgelements.Path(path):
+        if isinstance(piece, svgelements.Move):
+            continue
+        start, end = complex(piece.start), complex(piece.end)
+        if isinstance(piece, svgelements.CubicBezier):
+            curves.append((start, complex(piece.control1), complex(piece.control2), end))
+        elif start != end:
+            control = complex(piece.control) if isinstance(piece, svgelements.QuadraticBezier) else (start + end) / 2
+            curves.append((start, (start + 2 * control) / 3, (end + 2 * control) / 3, end))
+    return Glyph(np.array(curves, complex).conj().view(float).reshape(-1, 4, 2) / _EM)

@@ -1,0 +1,1 @@
+"""What is on screen when: pacing, views, ticks and captions. Arrays and strings, no Manim."""

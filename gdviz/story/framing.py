@@ -1,0 +1,44 @@
+"""Which steps of a run are drawn, and which of them a view must hold."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from gdviz.data.dataset import Floats, Ints
+from gdviz.descent.landscape import Landscape
+from gdviz.descent.trajectory import Trajectory
+
+
+def knots(last: int, every_to: int = 120, later: int = 380) -> Ints:
+    """Each of the first steps, then ever fewer, so that drawing costs the same for any number of steps."""
+    spread = np.geomspace(every_to, last, later).round() if last > every_to else []
+    return np.unique(np.concatenate([np.arange(min(every_to, last) + 1), spread]).astype(np.intp))
+
+
+def framed_steps(run: Trajectory) -> Ints:
+    """For a run that diverges, only its first overshoots."""
+    steps = knots(run.last)
+    if not run.diverged:
+        return steps
+    objective, start = run.objective, run.points[0]
+    if isinstance(objective, Landscape):
+        centre, reach = objective.region.mean(axis=0), np.ptp(objective.region, axis=0) / 2
+        far = (np.abs(run.points[steps] - centre) > reach * (1.6 if len(objective.minima) else 1)).any(axis=1)
+    else:
+        centre = objective.minima[0] if len(objective.minima) else np.zeros(2)
+        distances = np.hypot(*(run.points[steps] - centre).T) / (np.hypot(*(start - centre)) or 1)
+        # In a long valley the bounces can be wild while still small beside the distance to go.
+        swings = np.sqrt(run.loss[steps] / (run.loss[0] or 1))
+        far = np.maximum(distances, swings) > np.where(steps < 2, 12, 4)
+    return steps[: max(1, int(far.argmax()))] if far.any() else steps
+
+
+def leading(runs: Sequence[Trajectory]) -> list[Trajectory]:
+    """The runs that set the view and the pace: one that diverges does so only if all do."""
+    return [run for run in runs if not run.diverged] or list(runs)
+
+
+def framed_points(runs: Sequence[Trajectory]) -> Floats:
+    """Their starts and paths, and the minima."""
+    paths = (run.points[framed_steps(run)] for run in leading(runs))
+    return np.concatenate([*paths, *(run.points[:1] for run in runs), runs[0].objective.minima])

@@ -1,0 +1,111 @@
+"""The contour lines of a loss, and the regions below them."""
+
+from abc import ABC, abstractmethod
+
+import numpy as np
+
+from gdviz.data.dataset import Floats
+from gdviz.descent.landscape import grid_over
+from gdviz.descent.linear import LineFit
+from gdviz.descent.objective import Objective
+from gdviz.story.geometry import View, Window, clip_polygon, clip_segments, joined
+from gdviz.story.views import Shot
+
+_ANGLES = np.linspace(0, 2 * np.pi, 160, endpoint=False)
+CIRCLE = np.stack([np.cos(_ANGLES), np.sin(_ANGLES)], axis=-1)
+NOTHING = np.empty((0, 2, 2))
+
+
+class Contours(ABC):
+    levels: Floats  # From the highest down.
+
+    @abstractmethod
+    def regions(self, view: View) -> list[Floats]:
+        """On screen: the outline of the whole ground, then of what lies below each level."""
+
+    @abstractmethod
+    def lines(self, view: View) -> Floats:
+        """On screen: the segments of those contour lines that are thinner than their bands."""
+
+
+def contours_of(objective: Objective, shot: Shot, aspect: float) -> Contours:
+    return Ellipses(objective, shot) if isinstance(objective, LineFit) else Traced(objective, shot.wide, aspect)
+
+
+class Ellipses(Contours):
+    """Exact, since a grid would break a thin valley into islands."""
+
+    def __init__(self, fit: LineFit, shot: Shot) -> None:
+        least = fit.least_loss or 0.0
+        top = float(fit.loss(grid_over(*shot.wide.corners, 2, 2)).max()) - least
+        unit_ring = np.ptp(fit.ring(np.array(1.0), CIRCLE) - fit.minima[0], axis=0) + 1e-300
+        innermost = min(float((0.17 * shot.close.size / unit_ring).min()) ** 2, top / 100)
+        innermost = max(innermost, top * 1e-9)
+        count = int(np.clip(np.log(top / innermost) / np.log(2.2), 8, 13))
+        excess = np.geomspace(top, innermost, count + 1)[1:]
+        self.levels, self._rings, self._centre = least + excess, fit.ring(excess, CIRCLE), fit.minima[0]
+
+    def regions(self, view: View) -> list[Floats]:
+        outlines = [view.box.corners, *(clip_polygon(ring, view.box) for ring in view(self._rings))]
+        return [joined(outline, closed=True) for outline in outlines]
+
+    def lines(self, view: View) -> Floats:
+        rings = view(self._rings)
+        half_widths = np.linalg.svd(rings[:, [0, len(CIRCLE) // 4]] - view(self._centre), compute_uv=False)[:, 1]
+        clear = rings[-np.diff(half_widths, append=0) > 3.5]
+        return clip_segments(np.stack([clear, np.roll(clear, -1, axis=1)], axis=2).reshape(-1, 2, 2), view.box)
+
+
+def floor_of(objective: Objective, values: Floats) -> float | None:
+    """The level from which to space by logarithm, if the ground has a bottom."""
+    low, least = float(np.nanmin(values)), objective.least_loss
+    if least is not None and least <= low + 1e-9 * abs(low):
+        return least
+    return 0.0 if low >= 0 and np.nanmax(values) > 50 * low and np.nanmedian(values) < np.nanmax(values) / 3 else None
+
+
+def sampled(objective: Objective, window: Window, across: int, up: int) -> tuple[Floats, Floats]:
+    """A grid of points and the loss at each, NaN where it is undefined."""
+    grid = grid_over(*window.corners, across, up)
+    values = objective.drawn_loss(grid)
+    return grid, np.where(np.abs(values) < 1e250, values, np.nan)
+
+
+def levels_through(objective: Objective, values: Floats, count: int) -> Floats:
+    """From the highest down."""
+    floor = floor_of(objective, values)
+    low, high = np.nanquantile(values, [0.002, 0.995]).tolist()
+    if floor is None or not floor < low < high:
+        return np.linspace(high, low, count + 2)[1:-1]
+    return floor + np.geomspace(high - floor, max(low - floor, 1e-7 * (high - floor)), count + 1)[1:]
+
+
+class Traced(Contours):
+    def __init__(self, objective: Objective, window: Window, aspect: float) -> None:
+        from contourpy import FillType, LineType, contour_generator
+
+        grid, values = sampled(objective, window, round(260 * aspect**0.5), round(260 / aspect**0.5))
+        self.levels, self._regions, self._lines = np.empty(0), [NOTHING], NOTHING
+        if np.isnan(values).all():
+            return
+        self.levels = levels_through(objective, values, 12)
+        tracer = contour_generator(
+            grid[..., 0], grid[..., 1], values, fill_type=FillType.OuterOffset, line_type=LineType.Separate
+        )
+
+        def below(level: float) -> Floats:
+            polygons = zip(*tracer.filled(-np.inf, level), strict=True)
+            return np.concatenate(
+                [NOTHING, *(joined(ring) for points, cuts in polygons for ring in np.split(points, cuts[1:-1]))]
+            )
+
+        self._regions = [below(level) for level in (np.inf, *self.levels)]
+        self._lines = np.concatenate(
+            [NOTHING, *(joined(np.asarray(line)) for level in self.levels for line in tracer.lines(level))]
+        )
+
+    def regions(self, view: View) -> list[Floats]:
+        return [view(region) for region in self._regions]
+
+    def lines(self, view: View) -> Floats:
+        return view(self._lines)

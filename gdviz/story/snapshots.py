@@ -1,0 +1,41 @@
+"""The handful of steps that tell a run in one still figure."""
+
+import numpy as np
+
+from gdviz.descent.objective import Model
+from gdviz.descent.trajectory import Trajectory
+from gdviz.digits import rounded
+from gdviz.story.framing import framed_steps
+from gdviz.story.geometry import View
+
+
+def snapshot_steps(run: Trajectory, view: View, most: int) -> list[int]:
+    """Round step numbers whose lines are in view and well apart, the last one included."""
+    assert isinstance(run.objective, Model)
+    steps = framed_steps(run)
+    candidates = np.unique([*(min(int(rounded(step, 1)), steps[-1]) for step in steps.tolist()), steps[-1]])
+    x = np.linspace(view.window.x0, view.window.x1, 9)
+    heights = (run.objective.predict(run.params[candidates], x) - view.window.y0) / view.window.size[1]
+    seen = ((heights > 0) & (heights < 1)).sum(axis=1) > 5
+    seen[-1] = True
+    candidates, heights = candidates[seen], heights[seen].clip(-0.5, 1.5)
+    chosen = [len(candidates) - 1, 0][:most]
+    while len(chosen) < most:
+        # The line that is furthest from all those already chosen.
+        gaps = np.abs(heights[:, None] - heights[chosen]).max(axis=2).min(axis=1)
+        if gaps.max() < 0.035:
+            break
+        chosen.append(int(gaps.argmax()))
+    return sorted(set(candidates[chosen].tolist()))
+
+
+def spread(wanted: list[float], gap: float, low: float, high: float) -> list[float]:
+    """Positions near those `wanted` and in the same order, at least `gap` apart and from `low` to `high`."""
+    order = np.argsort(wanted, kind="stable")
+    offsets = gap * np.arange(len(wanted))
+    slack = np.array(wanted)[order] - offsets
+    # Pushing only down and pushing only up both keep the gaps; their mean is fair to both ends.
+    even = (np.maximum.accumulate(slack) + np.minimum.accumulate(slack[::-1])[::-1]) / 2
+    result = np.empty(len(wanted))
+    result[order] = even.clip(low, high - offsets[-1]) + offsets
+    return [float(position) for position in result]

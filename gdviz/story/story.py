@@ -1,0 +1,76 @@
+"""Runs on a clock: where each is at any moment."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from gdviz.data.dataset import Floats, Ints
+from gdviz.descent.objective import Model, Objective
+from gdviz.descent.study import Study
+from gdviz.descent.trajectory import Trajectory
+from gdviz.errors import InputError
+from gdviz.story.geometry import ramp
+from gdviz.story.timeline import Timeline, paced
+
+MOST_DOTS = 1500
+
+
+@dataclass(frozen=True, eq=False)
+class Story:
+    runs: tuple[Trajectory, ...]
+    timeline: Timeline
+    seed: int = 0
+    first_colour: int = 0
+
+    @classmethod
+    def of(cls, study: Study, duration: float | None = None, log_share: float = 0.2) -> "Story":
+        """With no `duration`, ten seconds, or less if there are only a few steps to show."""
+        duration = duration or min(10, 4 + max(run.last for run in study.runs))
+        return cls(study.runs, paced(study.runs, duration, log_share), study.seed)
+
+    def __deepcopy__(self, memo: object) -> "Story":
+        return self  # Manim copies a mobject whole to animate it.
+
+    def only(self, position: int) -> "Story":
+        """One of the runs, on the same clock and in the same colour."""
+        return replace(self, runs=self.runs[position : position + 1], first_colour=position)
+
+    @property
+    def objective(self) -> Objective:
+        return self.runs[0].objective
+
+    @property
+    def model(self) -> Model:
+        if not isinstance(self.objective, Model):
+            raise InputError("This panel needs data, and a function has none. Use a contour, loss or surface panel.")
+        return self.objective
+
+    @property
+    def is_race(self) -> bool:
+        return len(self.runs) > 1
+
+    def entrance(self, time: float) -> float:
+        return ramp(time, 0, 0.85 * self.timeline.begin)
+
+    def recorded(self, run: Trajectory, time: float) -> int:
+        """The latest point that `run` has reached. Read-outs show this; only geometry is interpolated."""
+        return int(self.timeline.index(run, time))
+
+    def point(self, run: Trajectory, time: float) -> Floats:
+        return between(run.points, self.timeline.index(run, time))
+
+    def drawn_rows(self) -> Ints:
+        rows = len(self.model.data)
+        return (
+            np.arange(rows)
+            if rows <= MOST_DOTS
+            else np.random.default_rng(self.seed).choice(rows, MOST_DOTS, replace=False)
+        )
+
+
+def between(values: Floats, index: float) -> Floats:
+    before = int(index)
+    if index - before < 1e-8:
+        return values[before]
+    blend: Floats = values[before] + (index - before) * (values[before + 1] - values[before])
+    return blend

@@ -1,0 +1,98 @@
+"""Round, distinct ticks at any magnitude."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from gdviz.digits import exponent, fixed, power_of_ten, short
+
+Ticks = list[tuple[float, str]]
+Ticker = Callable[[float, float, int], Ticks]  # Takes the ends of the axis, and how many ticks there is room for.
+FEWEST, MOST = 4, 8
+
+
+def _spacing(low: float, high: float, room: int, whole: bool = False) -> float:
+    def badness(choice: tuple[float, float]) -> tuple[bool, bool, float]:
+        lead, step = choice
+        count = math.floor(high / step) - math.ceil(low / step) + 1
+        fits = FEWEST <= count <= min(MOST, max(room, FEWEST))
+        return (
+            whole and step % 1 > 0,
+            not fits,
+            abs(count - min(room, 6)) + 9 * (count < FEWEST) + 2.5 * (lead in (2.5, 3, 4)),
+        )
+
+    power = exponent(high - low)
+    choices = [(lead, float(f"{lead}e{power + shift}")) for shift in (0, -1, -2) for lead in (1, 2, 5, 2.5, 4, 3)]
+    return min(choices, key=badness)[1]
+
+
+def _multiples(low: float, high: float, step: float) -> list[float]:
+    return [count * step for count in range(math.ceil(low / step), math.floor(high / step) + 1)]
+
+
+@dataclass(frozen=True)
+class LinearTicks:
+    """Labels stay short: a common offset and power of ten move into the axis's name."""
+
+    offset: float = 0.0
+    power: int = 0
+    whole: bool = False
+
+    @classmethod
+    def fitting(cls, low: float, high: float) -> "LinearTicks":
+        offset, coarse = 0.0, 10.0 ** (exponent(high - low) + 1)
+        if max(abs(low), abs(high)) > 2e4 * (high - low):
+            offset = round((low + high) / 2 / coarse) * coarse
+        power = exponent(max(abs(low - offset), abs(high - offset)))
+        return cls(offset, 0 if -3 <= power < 6 else power)
+
+    @property
+    def suffix(self) -> str:
+        shifted = f" {'−' if self.offset > 0 else '+'} {short(abs(self.offset), 15)}" if self.offset else ""
+        return shifted + (f" (×{power_of_ten(self.power)})" if self.power else "")
+
+    def __call__(self, low: float, high: float, room: int) -> Ticks:
+        unit = 10.0**self.power
+        low, high = (low - self.offset) / unit, (high - self.offset) / unit
+        step = _spacing(low, high, room, self.whole)
+        decimals = max(0, -exponent(step * 1.001) + f"{step:e}".startswith("2.5"))
+        years = low > 1000 and high < 2200
+        return [
+            (self.offset + value * unit, fixed(value, decimals, group=not years))
+            for value in _multiples(low, high, step)
+        ]
+
+
+def _decade_label(power: int, plain: bool) -> str:
+    return short(10.0**power) if plain else power_of_ten(power)
+
+
+def decade_ticks(low: float, high: float, room: int) -> Ticks:
+    """For an axis that runs over logarithms to base ten."""
+    plain = low > -4 and high < 6
+    if math.floor(high) - math.ceil(low) + 1 < FEWEST:
+        for leads in ((1, 3), (1, 2, 5), (1, 2, 3, 5)):
+            values = [float(f"{lead}e{power}") for power in range(math.floor(low), math.ceil(high)) for lead in leads]
+            ticks = [(math.log10(value), short(value)) for value in values if low <= math.log10(value) <= high]
+            if len(ticks) >= FEWEST:
+                break
+        return ticks
+    return [
+        (power, _decade_label(round(power), plain)) for power in _multiples(low, high, _spacing(low, high, room, True))
+    ]
+
+
+@dataclass(frozen=True)
+class ClockTicks:
+    """For an axis that runs over log10(1 + clock / first), and so has room for step 0."""
+
+    first: float
+
+    def __call__(self, low: float, high: float, room: int) -> Ticks:
+        powers = range(exponent(self.first * 9.9), math.floor(high + math.log10(self.first)) + 1)
+        values = [10.0**power for power in powers[:: -(-len(powers) // max(3, min(room, MOST) - 1)) or 1]]
+        if len(values) > room - 1 > 2:
+            values = values[1:]
+        ticks = [(math.log10(1 + value / self.first), short(value)) for value in (0.0, *values)]
+        return [tick for tick in ticks if tick[0] <= high]

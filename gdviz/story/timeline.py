@@ -1,0 +1,129 @@
+"""The one clock of a clip, paced by visible change."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from gdviz.data.dataset import Floats
+from gdviz.descent.trajectory import Trajectory
+from gdviz.story.framing import framed_points, framed_steps, knots, leading
+from gdviz.story.geometry import Window, ramp
+
+ENTRANCE, HOLD = 0.7, 1.5  # Seconds; both shrink in a very short clip.
+_SAMPLES = 600
+
+
+def _per_epoch(run: Trajectory) -> int:
+    return run.batches.per_epoch if run.batches else 1
+
+
+@dataclass(frozen=True, eq=False)
+class Timeline:
+    """The clock counts steps. When batch sizes differ it counts those of the run that has most to an epoch."""
+
+    duration: float
+    times: Floats
+    clocks: Floats
+    per_epoch: int = 0  # Of the clock; zero when all runs step together.
+    stepwise: bool = True  # Whether slow steps are eased, so that each is seen to land.
+
+    @property
+    def begin(self) -> float:
+        return float(self.times[0])
+
+    @property
+    def finish(self) -> float:
+        return float(self.times[-1])
+
+    @property
+    def unit(self) -> str:
+        return "epoch" if self.per_epoch else "step"
+
+    @cached_property
+    def _speeds(self) -> Floats:
+        speeds: Floats = np.gradient(self.clocks, self.times)
+        return speeds
+
+    def clock(self, time: float) -> float:
+        clock = float(np.interp(time, self.times, self.clocks))
+        step = math.floor(clock)
+        if not self.stepwise:
+            return clock
+        seconds = 1 / max(1e-9, float(np.interp(step + 0.5, self.clocks, self._speeds)))
+        return clock + ramp(seconds, 0.06, 0.25) * (step + ramp(clock - step, 0, 0.8) - clock)
+
+    def pace(self, run: Trajectory) -> float:
+        """How far the clock goes in one step of `run`."""
+        return self.per_epoch / _per_epoch(run) if self.per_epoch else 1.0
+
+    def clock_at(self, run: Trajectory, indices: Floats) -> Floats:
+        steps = indices if run.logged_steps is None else run.logged_steps[indices.astype(int)] - run.logged_steps[0]
+        return steps * self.pace(run)
+
+    def index(self, run: Trajectory, time: float) -> float:
+        """How far along its recorded points `run` is; between two of them, a fraction."""
+        steps = self.clock(time) / self.pace(run) + 1e-9
+        if run.logged_steps is not None:
+            logged = run.logged_steps
+            after = min(int(np.searchsorted(logged, steps + logged[0])), run.last)
+            return float(
+                np.interp(steps + logged[0], logged[max(0, after - 1) : after + 1], range(max(0, after - 1), after + 1))
+            )
+        return min(steps, run.last)
+
+    def time_of(self, run: Trajectory, index: float) -> float:
+        """The first moment at which `run` has reached that point."""
+        early, late = self.begin, self.finish
+        for _ in range(50):
+            middle = (early + late) / 2
+            early, late = (early, middle) if self.index(run, middle) >= index else (middle, late)
+        return late
+
+
+def paced(runs: Sequence[Trajectory], duration: float, log_share: float = 0.2) -> Timeline:
+    """Shares the time among the first steps, the ground covered and, by `log_share`, the decades of the count."""
+    begin, finish = min(ENTRANCE, 0.1 * duration), duration - min(HOLD, 0.2 * duration)
+    counts = {_per_epoch(run) for run in runs}
+    plain = Timeline(duration, np.array([begin, finish]), np.zeros(2), max(counts) if len(counts) > 1 else 0)
+    efforts = [_effort(run, [each for each in runs if each.objective is run.objective], plain) for run in runs]
+    clocks = np.unique(np.concatenate([clock for clock, _ in efforts]))
+    if len(clocks) < 2:
+        return plain
+    leaders = leading(runs)
+    spent = sum(
+        (1 if run in leaders else 0.3) * np.interp(clocks, *effort) for run, effort in zip(runs, efforts, strict=True)
+    )
+    logs = np.log1p(clocks)
+    spent = (1 - log_share) * np.asarray(spent) / (np.max(spent) or 1) + log_share * logs / logs[-1]
+    even = np.log1p(np.interp(np.linspace(0, spent[-1], _SAMPLES), spent, clocks))
+    # Mirrored through its ends, the smoothed curve still starts at 0 and stops at the last step.
+    kernel = np.hanning(31)
+    smooth = np.expm1(np.convolve(np.pad(even, 15, "reflect", reflect_type="odd"), kernel / kernel.sum(), "valid"))
+    smooth[0], smooth[-1] = 0, clocks[-1]
+    return Timeline(duration, np.linspace(begin, finish, _SAMPLES), smooth, plain.per_epoch)
+
+
+def _effort(run: Trajectory, rivals: Sequence[Trajectory], timeline: Timeline) -> tuple[Floats, Floats]:
+    """Clock readings, and the share of this run's screen time that has gone by at each."""
+    steps = knots(run.last, 30, 110)
+    clocks = timeline.clock_at(run, steps.astype(float))
+    if not run.last:
+        return clocks, np.zeros(1)
+    # Averaging between knots keeps jitter from passing for progress.
+    means = np.add.reduceat(run.points, steps, axis=0) / np.diff(steps, append=run.last + 1)[:, None]
+    places = (means - means[-1 if not run.diverged else 0]) / Window.around(framed_points(rivals), 0.01).size
+    moves = np.minimum(np.hypot(*np.diff(places, axis=0).T), 1)
+    if run.diverged:
+        moves[steps[:-1] > framed_steps(run)[-1]] = 0
+        ground = moves
+    else:
+        # Near the end a small move matters more, which lets the run land softly.
+        remaining = np.hypot(*places.T)
+        nearness = 0.3 if run.batches else 0.07
+        ground = moves / ((remaining[:-1] + remaining[1:]) / 2 + nearness)
+    opening = 0.28 * 0.72 ** steps[:-1] * np.minimum(1, moves / 0.01)
+    shares = 0.35 * opening + 0.65 * ground / (ground.sum() or 1)
+    return clocks, np.concatenate([[0], np.cumsum(shares)]) / (shares.sum() or 1)

@@ -1,0 +1,116 @@
+"""What each panel looks at, and when it moves in."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from gdviz.data.dataset import Floats
+from gdviz.descent.landscape import Landscape
+from gdviz.descent.linear import LineFit
+from gdviz.story.framing import framed_points, framed_steps, knots, leading
+from gdviz.story.geometry import Window, ramp
+from gdviz.story.story import Story
+
+
+@dataclass(frozen=True)
+class Shot:
+    """An opening window and a closing one, which may be the same."""
+
+    wide: Window
+    close: Window
+    move_begins: float = 0.0
+    move_ends: float = 0.0
+
+    @classmethod
+    def still(cls, window: Window) -> "Shot":
+        return cls(window, window)
+
+    @classmethod
+    def moving(cls, wide: Window, close: Window, story: Story, arrival: float) -> "Shot":
+        """Moves in round the moment when the action arrives in `close`."""
+        timeline = story.timeline
+        length = min(1.1, 0.15 * timeline.duration)
+        begins = min(max(arrival - 0.35 * length, timeline.begin + 0.2 * length), timeline.finish - length)
+        return cls(wide, close, begins, begins + length)
+
+    def closeness(self, time: float) -> float:
+        return ramp(time, self.move_begins, self.move_ends)
+
+    def at(self, time: float) -> Window:
+        share = self.closeness(time)
+        return self.wide if share == 0 else self.close if share == 1 else self.wide.towards(self.close, share)
+
+
+def squared(window: Window, aspect: float, allowance: float = np.inf) -> Window:
+    """Widened to equal scales in a box of that aspect, unless that takes more than `allowance` times the room."""
+    width, height = window.size.tolist()
+    growth = aspect * height / width
+    return window.grown(max(growth, 1), max(1 / growth, 1)) if 1 / allowance <= growth <= allowance else window
+
+
+def plane_shot(story: Story, aspect: float) -> Shot:
+    """Over the two parameters."""
+    objective, points = story.objective, framed_points(story.runs)
+    if isinstance(objective, Landscape):
+        whole = np.concatenate([objective.region, Window.around(points, 0.08).corners])
+        return Shot.still(squared(Window.around(whole), aspect, 2.6))
+    if not isinstance(objective, LineFit):
+        return Shot.still(squared(_round_minimum(points, objective.minima, 0.4), aspect, 2.6))
+    # The nearest ring keeps the window open in a direction that the runs never take.
+    excess = np.array(
+        max(float(objective.loss(points).max()) - (objective.least_loss or 0), 1e-6 * objective.loss_scale)
+    )
+    ring = objective.ring(
+        excess / (30 * (objective.condition_number or 1)), np.array([[1, 0], [0, 1], [-1, 0], [0, -1]])
+    )
+    wide = squared(_round_minimum(np.concatenate([points, ring]), objective.minima, 0.3), aspect, 3.4)
+
+    arrival, tails = story.timeline.begin, [objective.minima]
+    for run in leading(story.runs):
+        steps = knots(run.last)
+        heights = run.loss[steps] - (objective.least_loss or 0)
+        settled = int(np.flatnonzero(heights >= 0.004 * heights[0])[-1]) + 1
+        if run.diverged or settled == len(steps):
+            return Shot.still(wide)
+        arrival = max(arrival, story.timeline.time_of(run, steps[settled]))
+        tails.append(run.points[steps[settled:]])
+    close = squared(_round_minimum(np.concatenate(tails), objective.minima, 0.7), aspect, 1.3)
+    time_left = (story.timeline.finish - arrival) / (story.timeline.finish - story.timeline.begin)
+    if time_left < 0.35 or np.prod(close.size / wide.size) > 0.4 or (objective.condition_number or 1) < 25:
+        return Shot.still(wide)
+    return Shot.moving(wide, close, story, arrival)
+
+
+def _round_minimum(points: Floats, minima: Floats, beyond: float) -> Window:
+    """Holds the points and reaches past the minimum, so that rings are seen to close."""
+    if len(minima):
+        points = np.concatenate([points, minima[0] - beyond * (points - minima[0])])
+    return Window.around(points, 0.1)
+
+
+def scatter_shot(story: Story) -> Shot:
+    """Over the data, opening wide enough to show a line that starts far from it."""
+    model = story.model
+    extent = np.array([[model.data.x.min(), model.data.y.min()], [model.data.x.max(), model.data.y.max()]])
+    if not isinstance(model, LineFit):
+        return Shot.still(Window.around(extent, 0.06)._replace(y0=-0.2, y1=1.2))
+    close = Window.around(extent, 0.08)
+    ends, height = np.array([close.x0, close.x1]), close.y1 - close.y0
+    arrival, reach, settles = 0.0, [close.y0, close.y1], True
+    for run in leading(story.runs):
+        steps = framed_steps(run)
+        lines = model.predict(run.params[steps], ends)
+        middles = lines.mean(axis=1)
+        away = np.flatnonzero((middles < close.y0 - 0.1 * height) | (middles > close.y1 + 0.1 * height))
+        if len(away):
+            reach += [lines[away].min(), lines[away].max()]
+            settles &= not run.diverged and away[-1] + 1 < len(steps)
+            arrival = max(arrival, story.timeline.time_of(run, steps[min(away[-1] + 1, len(steps) - 1)]))
+    low, high = np.clip([min(reach), max(reach)], close.y0 - 40 * height, close.y1 + 40 * height).tolist()
+    if high - low <= height:
+        return Shot.still(close)
+    wide = close._replace(y0=low, y1=high).grown(1, 1.08)
+    if not settles or high - low < 1.6 * height:
+        return Shot.still(wide)
+    # The line should still be moving as the data open up round it.
+    return Shot.moving(wide, close, story, arrival - 0.03 * story.timeline.duration)

@@ -1,0 +1,9 @@
+"""The title card before a chapter of a film."""
+
+from gdviz.draw.storyboard import Storyboard
+from gdviz.draw.words import TitleCard
+
+
+class Card(Storyboard):
+    def construct(self) -> None:
+        self.tell(TitleCard(self.pace(), self.theme, self.settings.title or ""))

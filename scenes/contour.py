@@ -1,0 +1,10 @@
+"""A point descending the contour map of the loss, leaving a trail."""
+
+from gdviz.draw.contour import ContourPanel
+from gdviz.draw.storyboard import Storyboard
+
+
+class Contour(Storyboard):
+    def construct(self) -> None:
+        story = self.pace()
+        self.tell(ContourPanel(story, self.frame(story), self.theme))

@@ -1,0 +1,10 @@
+"""The loss curve drawing itself, step by step."""
+
+from gdviz.draw.curves import LossPanel
+from gdviz.draw.storyboard import Storyboard
+
+
+class Loss(Storyboard):
+    def construct(self) -> None:
+        story = self.pace(log_share=0.75)  # Here the count itself is what moves.
+        self.tell(LossPanel(story, self.frame(story), self.theme))
