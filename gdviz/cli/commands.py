@@ -1,0 +1,141 @@
+"""Each command turns its options into one call, and prints the result."""
+
+import json
+import sys
+from collections.abc import Iterable
+
+import click
+
+from gdviz import api, catalogue, checks
+from gdviz.cli.options import given, jobs_option, options_of
+from gdviz.documents import locate
+from gdviz.errors import unknown
+from gdviz.plan import Plan, plan_scenes
+from gdviz.settings import ClipSettings, RunSettings
+
+
+class _Group(click.Group):
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.commands and not cmd_name.startswith("-") and not ctx.resilient_parsing:
+            raise unknown("command", cmd_name, self.commands)
+        return super().get_command(ctx, cmd_name)
+
+
+@click.group(cls=_Group, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(package_name="gdviz")
+def gdviz() -> None:
+    """Runs gradient descent, and turns the run into videos.
+
+    \b
+    Examples:
+      gdviz render
+      gdviz render dashboard --data houses.csv -x area -y price
+      gdviz build lecture -f pptx
+    """
+
+
+@gdviz.command()
+@click.argument("scenes", nargs=-1, metavar="[SCENE]...")
+@click.option(
+    "-o", "--output", default="videos", metavar="DIR|FILE", help="A folder, or one scene's file. Default: videos."
+)
+@options_of(ClipSettings)
+@jobs_option
+@options_of(RunSettings)
+def render(scenes: tuple[str, ...], output: str, jobs: str | None, **options: object) -> None:
+    """Render scenes to video. With none named: fit and contour.
+
+    \b
+    Examples:
+      gdviz render fit -o fit.gif --theme light
+      gdviz render --data houses.csv -x area -y price -f html
+      gdviz render contour --function beale --optimizer momentum --optimizer adam
+    """
+    run, clip = RunSettings.among(given(options)), ClipSettings.among(given(options))
+    _carry_out(plan_scenes(scenes, run, clip, checks.file("-o", output), has_data=run.function is None), jobs)
+
+
+@gdviz.command()
+@click.option("--json", "as_json", is_flag=True, help="Print JSON at full precision.")
+@click.option("--save", metavar="FILE.csv", help="Write every step as CSV.")
+@options_of(RunSettings)
+def run(as_json: bool, save: str | None, **options: object) -> None:
+    """Descend, and print the numbers beside the baseline.
+
+    \b
+    Examples:
+      gdviz run --steps 10000
+      gdviz run --lr 0.01 --lr 0.05 --lr 0.06
+      gdviz run --data houses.csv -x area -y price --json --save path.csv
+    """
+    from gdviz.descent import diagnosis, report
+
+    study = api.descend(**given(options))
+    if save is not None:
+        api.save(study, save)
+    click.echo(json.dumps(report.summary(study), indent=2, allow_nan=False) if as_json else report.table(study))
+    _note(diagnosis.remarks(study))
+
+
+@gdviz.command()
+@click.argument("recipe")
+@click.option("-o", "--output", default="videos", metavar="DIR", help="The folder to write in. Default: videos.")
+@click.option("--film/--no-film", default=None, help="Also join the clips, with title cards and chapter marks.")
+@click.option("--print", "show", is_flag=True, help="Print the recipe, as a starting point for your own.")
+@options_of(ClipSettings)
+@jobs_option
+@options_of(RunSettings)
+def build(recipe: str, output: str, film: bool | None, show: bool, jobs: str | None, **options: object) -> None:
+    """Render a recipe: blog-post, lecture, optimizers, or a TOML file. Options override its settings.
+
+    \b
+    Examples:
+      gdviz build blog-post -f html
+      gdviz build lecture --data houses.csv -x area -y price -f pptx
+      gdviz build lecture --print > week3.toml
+    """
+    from gdviz.recipe import plan_recipe
+
+    if show:
+        click.echo(locate("recipe", recipe).read_bytes(), nl=False)
+    else:
+        _carry_out(plan_recipe(recipe, given(options), checks.file("-o", output), film), jobs)
+
+
+@gdviz.command()
+def scenes() -> None:
+    """List the scenes."""
+    for scene in catalogue.scenes().values():
+        click.echo(f"{scene.name:<10} {scene.summary}")
+
+
+@gdviz.command()
+@click.argument("name")
+def theme(name: str) -> None:
+    """Print a theme, dark or light, as a starting point for your own."""
+    click.echo(locate("theme", name).read_bytes(), nl=False)
+
+
+@gdviz.command()
+def doctor() -> None:
+    """Check Manim, Cairo, the codecs and the fonts."""
+    from gdviz.cli.doctor import examine
+
+    findings = examine()
+    for name, healthy, detail in findings:
+        click.echo(f"{'ok' if healthy else 'FAILED':<7}{name:<8}{detail}")
+    if not all(healthy for _, healthy, _ in findings):
+        raise SystemExit(1)
+
+
+def _carry_out(plan: Plan, jobs: str | None) -> None:
+    with click.progressbar(length=100, label="Rendering", file=sys.stderr, hidden=not sys.stderr.isatty()) as bar:
+        rendered = api.carry_out(plan, jobs, lambda share: bar.update(max(0, int(100 * share) - bar.pos)))
+    _note(rendered.notes)
+    for path in rendered.paths:
+        click.echo(path)
+
+
+def _note(notes: Iterable[str]) -> None:
+    for note in notes:
+        click.echo(f"Note: {note}", err=True)

@@ -1,0 +1,153 @@
+"""Carries out a plan: descends, renders, publishes, and puts the files in place."""
+
+import json
+from base64 import b64encode
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from html import escape
+from pathlib import Path
+
+from gdviz import catalogue
+from gdviz.descent.diagnosis import remarks
+from gdviz.descent.linear import LineFit
+from gdviz.descent.report import summary
+from gdviz.descent.study import Study, conduct
+from gdviz.documents import locate
+from gdviz.draw.theme import load_theme
+from gdviz.errors import InputError
+from gdviz.plan import Order, Plan
+from gdviz.publish.page import figure, page
+from gdviz.settings import RunSettings
+from gdviz.staging import staged
+from gdviz.video.jobs import Clip, Job
+from gdviz.video.pool import Pool
+
+CARD_SECONDS = 2.0
+
+
+@dataclass(frozen=True)
+class Rendered:
+    """What was written. In a notebook it shows its clips."""
+
+    paths: tuple[Path, ...]
+    clips: tuple[Clip, ...]
+    notes: tuple[str, ...]
+
+    def _repr_html_(self) -> str:
+        files, parts = {path.name: path for path in self.paths}, []
+        for clip in self.clips:
+            kind = next((kind for kind in ("mp4", "webm", "gif", "png") if f"{clip.name}.{kind}" in files), None)
+            if kind:
+                content, words = b64encode(files[f"{clip.name}.{kind}"].read_bytes()).decode(), escape(clip.description)
+                tag = f'<img alt="{words}" src="data:image/{kind};base64,{content}" style="max-width: 100%">'
+                video = f'<video controls muted loop playsinline aria-label="{words}" src="data:video/{kind};base64,{content}" style="max-width: 100%"></video>'
+                parts.append(video if kind in ("mp4", "webm") else tag)
+        lines = self.notes if parts else (*map(str, self.paths), *self.notes)
+        return "\n".join([*parts, *(f"<p>{escape(line)}</p>" for line in lines)])
+
+
+def produce(plan: Plan, pool: Pool, progress: Callable[[float], None] = lambda share: None) -> Rendered:
+    jobs = list(_jobs(plan))
+    outputs = [plan.folder / name for name in dict.fromkeys(_output_names(plan))]
+    themes = (locate("theme", order.settings.theme) for order in plan.orders)
+    inputs = [*plan.inputs, *themes, *(path for job in jobs for path in job.study.inputs)]
+    with staged(plan.folder, [path.name for path in outputs], inputs) as stage:
+        clips = pool.run([*jobs, *_cards(plan, jobs)], stage, progress)[: len(jobs)]
+        _publish(plan, jobs, clips, stage)
+    notes = (note for job, clip in zip(jobs, clips, strict=True) for note in (*_remarks(job, clip), *clip.notes))
+    return Rendered(tuple(outputs), tuple(clips), tuple(dict.fromkeys(notes)))
+
+
+def _remarks(job: Job, clip: Clip) -> list[str]:
+    # A lesson's runs stop short or diverge on purpose.
+    return list(job.study.notes) if clip.study else remarks(job.study)
+
+
+def _formats(plan: Plan, order: Order) -> list[str]:
+    """A page needs the video and its poster beside it, and a recipe always gives its clips."""
+    formats = list(order.settings.format or ["mp4"])
+    return [*["mp4", "png"] * ("html" in formats), *["mp4"] * (plan.is_recipe and formats == ["pptx"]), *formats]
+
+
+def _output_names(plan: Plan) -> Iterator[str]:
+    shared = ["mp4"] * plan.film
+    for order in plan.orders:
+        for kind in _formats(plan, order):
+            if kind == "html":
+                yield f"{order.name}.figure.html"
+            if kind == "pptx" or (kind == "html" and plan.is_recipe):
+                shared.append(kind)
+            else:
+                yield f"{order.name}.{kind}"
+        if plan.is_recipe:
+            yield f"{order.name}.json"
+    yield from (f"{plan.name}.{kind}" for kind in shared)
+
+
+def _jobs(plan: Plan) -> Iterator[Job]:
+    studies: dict[str, Study] = {}
+    if plan.film and len({(order.settings.pixels, order.settings.rate) for order in plan.orders}) > 1:
+        raise InputError(
+            "A film needs all its clips at one size and rate. Set quality, size and fps for the whole recipe."
+        )
+    for order in plan.orders:
+        theme, formats, study = load_theme(order.settings.theme), set(_formats(plan, order)), order.source
+        kinds = (formats | ({"mp4", "png"} if "pptx" in formats else set()) | ({"mp4"} if plan.film else set())) - {
+            "html",
+            "pptx",
+        }
+        if order.settings.at is not None and "png" not in kinds:
+            raise InputError("--at chooses the step that a PNG shows. Add -f png.")
+        if isinstance(study, RunSettings):
+            key = repr(study)
+            study = studies[key] = studies.get(key) or conduct(study)
+        _check_scene(order.scene, study)
+        yield Job(order.name, order.scene, study, order.settings, theme, frozenset(kinds))
+
+
+def _check_scene(name: str, study: Study) -> None:
+    able = {"": True, "data": study.data is not None, "line": isinstance(study.objective, LineFit)}
+    if not able[needs := catalogue.scene(name).needs]:
+        what = "data, and a function has none" if needs == "data" else "a line fitted to data"
+        others = ", ".join(scene.name for scene in catalogue.scenes().values() if able[scene.needs])
+        raise InputError(f"The {name} scene needs {what}. For this run choose from: {others}.")
+
+
+def _cards(plan: Plan, jobs: list[Job]) -> list[Job]:
+    def card(name: str, title: str, job: Job) -> Job:
+        settings = replace(job.settings, title=title, duration=CARD_SECONDS, max_size=None)
+        return replace(job, name=f".card-{name}", scene="_card", settings=settings, kinds=frozenset(["mp4"]))
+
+    return [card("", plan.title, jobs[0]), *(card(job.name, _chapter(job), job) for job in jobs)] if plan.film else []
+
+
+def _chapter(job: Job) -> str:
+    return job.settings.title or catalogue.scene(job.scene).summary.rstrip(".")
+
+
+def _publish(plan: Plan, jobs: list[Job], clips: list[Clip], stage: Path) -> None:
+    figures, slides = [], []
+    for order, job, clip in zip(plan.orders, jobs, clips, strict=True):
+        if "html" in order.settings.format:
+            figures.append((clip, figure(clip, _formats(plan, order))))
+            clip.file(stage, "figure.html").write_text(figures[-1][1], "utf-8")
+            clip.file(stage, "html").write_text(page(clip.title, figures[-1:]), "utf-8")
+        if "pptx" in order.settings.format:
+            slides.append((clip, job.theme.background, order.notes))
+        if plan.is_recipe:
+            words = {"title": clip.title, "captions": clip.captions, "description": clip.description}
+            numbers = json.dumps(
+                words | summary(clip.study or job.study), indent=2, ensure_ascii=False, allow_nan=False
+            )
+            clip.file(stage, "json").write_text(numbers + "\n", "utf-8")
+    if figures and plan.is_recipe:
+        (stage / f"{plan.name}.html").write_text(page(plan.title, figures), "utf-8")
+    if slides:
+        from gdviz.publish.deck import write_deck
+
+        write_deck(stage / f"{plan.name}.pptx", plan.title or clips[0].title, slides, stage)
+    if plan.film:
+        from gdviz.publish.film import write_film
+
+        chapters = [(_chapter(job), [stage / f".card-{job.name}.mp4", stage / f"{job.name}.mp4"]) for job in jobs]
+        write_film(stage / f"{plan.name}.mp4", [(plan.title, [stage / ".card-.mp4"]), *chapters])

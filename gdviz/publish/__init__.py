@@ -1,0 +1,1 @@
+"""Finished clips become pages, decks and films."""

@@ -1,0 +1,95 @@
+"""A recipe is a TOML file of shared settings and [[clip]] tables. It becomes a plan."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from gdviz import catalogue, checks
+from gdviz.data.load import data_file
+from gdviz.documents import locate, read_toml, shipped
+from gdviz.errors import InputError, unknown
+from gdviz.plan import Order, Plan
+from gdviz.settings import EXCLUDES, TABLE_KEYS, ClipSettings, RunSettings
+
+MAX_CLIPS = 100
+_OPTIONS = [*RunSettings.keys(), *ClipSettings.keys()]
+
+
+def plan_recipe(recipe: str, overrides: Mapping[str, object], folder: Path, film: bool | None = None) -> Plan:
+    """`overrides` win over the recipe's shared settings, and over those of its clips."""
+    path = locate("recipe", recipe)
+    for key in overrides.keys() - _OPTIONS:
+        raise unknown("option", key, _OPTIONS)
+    overrides = {key: value for key, value in overrides.items() if value is not None}
+    RunSettings.among(overrides), ClipSettings.among(overrides)  # A fault in these is not the recipe's.
+    document, place = read_toml(path), path.name
+    try:
+        shared = _read_table(document, path.parent, ["clip", "film"])
+        clips = shared.pop("clip", None)
+        wants_film = checks.flag("film", shared.pop("film", False))
+        title = checks.text("title", overrides.pop("title", shared.pop("title", path.stem)))
+        if not isinstance(clips, list) or not clips or not all(isinstance(clip, dict) for clip in clips):
+            raise InputError('There is no clip. Add a [[clip]] table, with a line such as scene = "fit" under it.')
+        if len(clips) > MAX_CLIPS:
+            raise InputError(f"There are more clips than the limit of {MAX_CLIPS}. Split the recipe.")
+        orders: list[Order] = []
+        for position, clip in enumerate(clips, 1):
+            place = f"{path.name}, clip {position}"
+            taken = {order.name.casefold() for order in orders} | {path.stem.casefold()}
+            orders.append(_order(_read_table(clip, path.parent, ["scene", "name", "notes"]), shared, overrides, taken))
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None
+    return Plan(
+        tuple(orders),
+        folder,
+        path.stem,
+        title,
+        is_recipe=True,
+        film=wants_film if film is None else film,
+        inputs=(path,),
+    )
+
+
+def _read_table(table: dict[str, Any], folder: Path, own_keys: list[str]) -> dict[str, Any]:
+    """Keys are checked, and paths made relative to the recipe."""
+    values = {}
+    for written, value in table.items():
+        key = written.replace("-", "_")
+        if key not in (*own_keys, *_OPTIONS):
+            raise unknown("key", written, [each.replace("_", "-") for each in (*own_keys, *_OPTIONS)])
+        if key in values:
+            raise InputError(f"{written} is given twice. Keep one.")
+        if key in ("data", "x", "y", "hue") and not isinstance(value, list):
+            value = checks.text(key, value)
+        is_file = key == "path" or (key == "data" and data_file(value) and value != "-")
+        if isinstance(value, str) and (is_file or (key == "theme" and value not in shipped("theme"))):
+            value = str(folder / Path(value).expanduser())
+        values[key] = value
+    return values
+
+
+def _order(clip: dict[str, Any], shared: dict[str, Any], overrides: Mapping[str, object], taken: set[str]) -> Order:
+    if "scene" not in clip:
+        raise InputError(f"It names no scene. Add one of: {', '.join(catalogue.scenes())}.")
+    scene = catalogue.scene(checks.text("scene", clip.pop("scene"))).name
+    free = next(name for n in range(1, MAX_CLIPS + 3) if (name := scene if n == 1 else f"{scene}-{n}") not in taken)
+    name, notes = checks.text("name", clip.pop("name", free)), str(clip.pop("notes", ""))
+    if not re.fullmatch(r"\w[\w .-]{0,80}", name):
+        raise InputError(f"The name {name!r} will not do for a file. Use letters, digits, spaces and dashes.")
+    if name.casefold() in taken:
+        raise InputError(f"The name {name!r} is taken by another clip or by the recipe. Choose another.")
+    if "function" in clip and "function" not in overrides:
+        # A table given for the whole recipe is for the clips that use one.
+        overrides = {key: value for key, value in overrides.items() if key not in EXCLUDES["function"]}
+    options = _overlaid(_overlaid(shared, clip), overrides)
+    return Order(name, scene, RunSettings.among(options), ClipSettings.among(options), notes)
+
+
+def _overlaid(under: Mapping[str, object], over: Mapping[str, object]) -> dict[str, object]:
+    """Drops the settings of `under` that those of `over` make meaningless."""
+    void = {key for choice, keys in EXCLUDES.items() if choice in over for key in keys}
+    if "data" in over and over["data"] != under.get("data"):
+        void |= {"function", *TABLE_KEYS}
+    void |= {f"{axis}_label" for axis in "xy" if axis in over}
+    return {key: value for key, value in under.items() if key not in void} | dict(over)

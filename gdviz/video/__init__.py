@@ -1,0 +1,1 @@
+"""Scenes become files: the renderer, the encoders and the worker processes."""
