@@ -50,6 +50,14 @@ class LineFit(Model):
         ring: Floats = self.minima[0] + np.stack([reach * circle[:, 0] - slopes * self.x_mean, slopes], axis=-1)
         return ring
 
+    def ring_through(self, point: Floats) -> Floats:
+        """The contour on which `point` lies, sampled most finely beside it."""
+        whitened = complex(
+            point[0] + point[1] * self.x_mean - self.y_mean, math.sqrt(self.x_variance) * (point[1] - self._slope)
+        )
+        angles = np.angle(whitened) + np.pi * np.linspace(-1, 1, 201) ** 3
+        return self.ring(np.array(abs(whitened) ** 2), np.stack([np.cos(angles), np.sin(angles)], axis=-1))
+
     def gradient(self, a: float, b: float) -> Pair:
         mean_error = a + b * self.x_mean - self.y_mean
         return self.weight * mean_error, self.weight * (mean_error * self.x_mean + self.x_variance * (b - self._slope))

@@ -95,9 +95,13 @@ class ContourPanel(Panel):
         last = clip_segments(joined(view(self._trails[run].points[-2:])), view.box)
         return last[0, 1] if len(last) else view(self._trails[run].points[-1]).clip(view.box[:2], view.box[2:])
 
-    def _labeller(self, view: View) -> Labeller:
+    def _crowd(self, view: View) -> Floats:
+        """Points on screen that words should keep clear of."""
         paths = [along(joined(view(trail.points)), view.box) for trail in self._trails.values()]
-        return Labeller(view, paths, [each.box for each in self._stretch_note(view)])
+        return np.concatenate([*paths, view(self.story.objective.minima)])
+
+    def _labeller(self, view: View) -> Labeller:
+        return Labeller(view, [self._crowd(view)], [each.box for each in self._stretch_note(view)])
 
     def _place_labels(self) -> None:
         objective, ink = self.story.objective, self.theme.ink

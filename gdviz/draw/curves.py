@@ -17,6 +17,8 @@ from gdviz.story.story import between
 from gdviz.story.ticks import ClockTicks, LinearTicks, Ticker, decade_ticks
 from gdviz.story.views import Shot
 
+YAxis = tuple[str, Ticker | None, Callable[[Floats], Floats], Floats]
+
 
 class LossPanel(Panel):
     """Both axes turn logarithmic when the run needs it, so that a plunge and a crawl can both be read."""
@@ -33,7 +35,7 @@ class LossPanel(Panel):
         least = least if abs(least) > 1e-12 * objective.loss_scale else 0.0
         return least, f"{objective.minimum_name} {number(least)}"
 
-    def y_axis(self) -> tuple[str, Ticker | None, Callable[[Floats], Floats], Floats]:
+    def y_axis(self) -> YAxis:
         """Its name and ticks, how values map to heights, and the values that it must hold."""
         runs, goal, name = self.story.runs, self.goal(), self.story.objective.loss_name
         values = np.concatenate([run.loss[knots(run.last)] for run in leading(runs)] + [run.loss[:1] for run in runs])
@@ -69,8 +71,9 @@ class LossPanel(Panel):
                 [self._place(timeline.clock_at(run, steps.astype(float))), self._height(self.values(run)[steps])],
                 axis=-1,
             )
+            kept = 1 + int(np.append(~window.holds(points), True).argmax()) if run.diverged else len(steps)
             self._trails[run] = Trail(
-                steps, points, self.colour_of(run), 3.5 if story.is_race else 4.5, noisy=is_noisy(run)
+                steps[:kept], points[:kept], self.colour_of(run), 3.5 if story.is_race else 4.5, noisy=is_noisy(run)
             )
         self._backdrop = self.axes.marks(view)
         if goal and (goal[0] or y_ticks is None):
@@ -92,7 +95,7 @@ class LossPanel(Panel):
         trails: list[Mark] = []
         heads: list[Mark] = []
         for run, trail in self._trails.items():
-            index = timeline.index(run, time)
+            index = min(timeline.index(run, time), trail.steps[-1])
             pair = np.array([int(index), min(int(index) + 1, run.last)])
             ends = np.stack(
                 [self._place(timeline.clock_at(run, pair.astype(float))), self._height(self.values(run)[pair])], axis=-1

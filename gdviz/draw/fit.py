@@ -8,8 +8,8 @@ from gdviz.data.dataset import Floats
 from gdviz.descent.linear import LineFit
 from gdviz.descent.trajectory import Trajectory
 from gdviz.draw.axes import Axes
-from gdviz.draw.labels import Labeller, along, apart
-from gdviz.draw.marks import SMALL, Dots, Mark, Shape, Text, shortened, text
+from gdviz.draw.labels import Label, Labeller, along, apart
+from gdviz.draw.marks import SMALL, Dots, Mark, Shape, Text, rectangle, shortened, text
 from gdviz.draw.panel import Panel
 from gdviz.draw.theme import Colour, mix
 from gdviz.story.framing import framed_steps
@@ -46,7 +46,7 @@ class FitPanel(Panel):
         ]
         self._best = model.in_data_units(model.minima)
         self._leaves = {run: framed_steps(run)[-1] + 1 for run in story.runs if run.diverged and story.is_race}
-        self._place_labels()
+        self._labels = self.labels()
         self._backdrop = lru_cache(maxsize=1)(self._draw_backdrop)
         self._texts = lru_cache(maxsize=1)(self._draw_texts)
 
@@ -54,11 +54,11 @@ class FitPanel(Panel):
         """Parameters of the lines that the last frame shows."""
         return [*self._best, *(run.params[-1] for run in self.story.runs)]
 
-    def _place_labels(self) -> None:
+    def labels(self) -> list[Label]:
         view, data = self.axes.last_view, self.model.data
         lines = [along(self.curve(params, view), view.box) for params in self.lines_to_avoid()]
         labeller = Labeller(view, [view(self._points), *lines])
-        self._labels = []
+        labels = []
         for params in self._best:
             x = np.linspace(view.window.x0, view.window.x1, 60)
             points = np.stack([x, self.model.predict(params, x)], axis=-1)
@@ -69,13 +69,19 @@ class FitPanel(Panel):
                 else points[np.abs(points[:, 1] - 0.6).argsort()[:3]]
             )
             if len(points):
-                self._labels.append(labeller.beside(self.model.minimum_name, self.theme.muted, points, 10))
+                labels.append(labeller.beside(self.model.minimum_name, self.theme.muted, points, 10))
         for name, (points, colour) in zip(data.group_names, self._groups, strict=False):
             # In a race only a classifier's groups can still be told apart, by their heights.
             if len(points) and (data.group_names == data.classes or not self.story.is_race):
-                self._labels.append(
-                    labeller.beside(name, self.theme.muted if self.story.is_race else colour, points, 16)
+                labels.append(
+                    labeller.beside(
+                        shortened(name, SMALL, max(view.box.width / 3, 200)),
+                        self.theme.muted if self.story.is_race else colour,
+                        points,
+                        16,
+                    )
                 )
+        return labels
 
     def curve(self, params: Floats, view: View) -> Floats:
         """The segments of the model's graph that are in view."""
@@ -149,4 +155,8 @@ class FitPanel(Panel):
                     0.5,
                 )
             )
-        return apart(texts + [each.faded(opacity) for label in self._labels for each in label.seen_in(view)])
+        plates = [rectangle(each.box.inset(-6), self.theme.background, 0, 0.85) for each in texts]
+        return [
+            *plates,
+            *apart(texts + [each.faded(opacity) for label in self._labels for each in label.seen_in(view)]),
+        ]

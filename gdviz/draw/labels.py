@@ -40,7 +40,7 @@ class Labeller:
     def beside(self, string: str, colour: Colour, things: Floats, clearance: float = 12) -> Label:
         """Near the bulk of `things`, which are points of the plane."""
         room = self.view.box.inset(8)
-        string = shortened(string, SMALL, min(room.width, max(room.width / 2.5, 260)))
+        string = shortened(string, SMALL, room.width)
         half = np.array([width_of(string, SMALL), SMALL]) / 2
         things = things.reshape(-1, 2)[:: 1 + things.size // 120]
         near = self.view(things)

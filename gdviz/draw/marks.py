@@ -133,7 +133,7 @@ def cross(centre: Floats, colour: Colour, arm: float = 11) -> Shape:
     return Shape(centre + arm * np.array([[[-1, 0], [1, 0]], [[0, -1], [0, 1]]]), colour, 3)
 
 
-def arrowhead(tip: Floats, direction: Floats, colour: Colour, length: float = 24) -> Shape:
-    along = direction / (np.hypot(*direction) or 1) * length
+def arrowhead(tip: Floats, direction: Floats, colour: Colour, opacity: float = 1) -> Shape:
+    along = direction / (np.hypot(*direction) or 1) * 24
     across = np.array([-along[1], along[0]]) * 0.42
-    return Shape(joined(np.array([tip, tip - along + across, tip - along - across]), closed=True), colour)
+    return Shape(joined(np.array([tip, tip - along + across, tip - along - across]), closed=True), colour, 0, opacity)

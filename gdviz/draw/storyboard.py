@@ -37,7 +37,14 @@ class Storyboard(Scene):
         return Story.of(self.study, self.settings.duration, log_share)
 
     def frame(
-        self, story: Story, title: str = "", subtitle: str = "", beats: Beats | None = None, *, live: bool = True
+        self,
+        story: Story,
+        title: str = "",
+        subtitle: str = "",
+        beats: Beats | None = None,
+        *,
+        live: bool = True,
+        race_table: bool = True,
     ) -> Box:
         """Sets out the heading, the `live` numbers and the captions. Returns the room left for panels."""
         theme, whole = self.theme, stage()
@@ -62,7 +69,7 @@ class Storyboard(Scene):
             lines = Captions(story, body, theme, self.beats)
             self._words.append(lines)
             body = body._replace(bottom=lines.top - 22)
-        if live and story.is_race:
+        if live and race_table and story.is_race:
             table = RaceTable(
                 story, body._replace(left=body.right - RaceTable.cell_width(story)) if wide else body, theme
             )

@@ -18,6 +18,7 @@ class Theme:
     muted: Colour
     grid: Colour
     bands: tuple[Colour, ...]
+    surface: tuple[Colour, ...]
     runs: tuple[Colour, ...]
     groups: tuple[Colour, ...]
 

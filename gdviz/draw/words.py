@@ -157,7 +157,7 @@ def _state(run: Trajectory, index: int) -> str:
     if run.converged_at is not None and run.step_at(index) >= run.converged_at:
         return f"converged at step {run.converged_at:,}"
     if index == run.last:
-        return f"{ {Ending.FELL: 'fell away', Ending.HOVERING: 'jittering'}.get(run.ending, run.status) } at step {run.steps:,}"
+        return f"{'fell away' if run.ending is Ending.FELL else run.status} at step {run.steps:,}"
     return (f"rate {short(run.lr)}" if run.lr else "") + (f", batch {run.batches.size:,}" if run.batches else "")
 
 

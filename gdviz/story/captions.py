@@ -2,6 +2,7 @@
 
 import math
 import re
+from dataclasses import replace
 
 import numpy as np
 
@@ -17,6 +18,7 @@ from gdviz.story.story import MOST_DOTS, Story
 
 Beats = list[tuple[float, str]]  # When each caption appears.
 READING_TIME = 1.6
+_COUNTS = dict(enumerate(("Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine"), 2))
 
 
 def subject(story: Story) -> str:
@@ -31,7 +33,9 @@ def title(story: Story) -> str:
     optimizers = [run.optimizer for run in story.runs if run.optimizer]
     names = {optimizer.method.title for optimizer in optimizers}
     if len(names) > 1:
-        return f"{len(story.runs)} optimisers{subject(story)}"
+        return f"{_COUNTS[len(story.runs)]} optimisers{subject(story)}"
+    if len({replace(optimizer, lr=None) for optimizer in optimizers}) == 1 < len(optimizers):
+        return f"{_COUNTS[len(story.runs)]} learning rates{subject(story)}"
     if not names:
         return f"A recorded descent{subject(story)}"
     if optimizers[0].method.update is plain:
@@ -41,9 +45,9 @@ def title(story: Story) -> str:
     return names.pop() + subject(story)
 
 
-def subtitle(story: Story, *, with_rate: bool = True) -> str:
+def subtitle(story: Story) -> str:
     objective, run = story.objective, story.runs[0]
-    facts = [f"learning rate {short(run.lr)}"] if with_rate and run.lr and not story.is_race else []
+    facts = [f"learning rate {short(run.lr)}"] if run.lr and not story.is_race else []
     if isinstance(objective, Landscape):
         pretty = objective.formula.replace("**", "^").replace("*", "·").replace("-", "−")
         facts.insert(0, "f = " + _raise_small_powers(pretty))

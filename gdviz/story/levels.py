@@ -41,6 +41,8 @@ class Ellipses(Contours):
         unit_ring = np.ptp(fit.ring(np.array(1.0), CIRCLE) - fit.minima[0], axis=0) + 1e-300
         innermost = min(float((0.17 * shot.close.size / unit_ring).min()) ** 2, top / 100)
         innermost = max(innermost, top * 1e-9)
+        if not shot.close.holds(fit.minima[0]):
+            innermost = max(innermost, 0.999 * float(fit.loss(grid_over(*shot.close.corners, 40, 40)).min() - least))
         count = int(np.clip(np.log(top / innermost) / np.log(2.2), 8, 13))
         excess = np.geomspace(top, innermost, count + 1)[1:]
         self.levels, self._rings, self._centre = least + excess, fit.ring(excess, CIRCLE), fit.minima[0]

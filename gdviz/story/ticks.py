@@ -44,7 +44,7 @@ class LinearTicks:
         offset, coarse = 0.0, 10.0 ** (exponent(high - low) + 1)
         if max(abs(low), abs(high)) > 2e4 * (high - low):
             offset = round((low + high) / 2 / coarse) * coarse
-        power = exponent(max(abs(low - offset), abs(high - offset)))
+        power = exponent(max(abs(low - offset), abs(high - offset)) / 2)
         return cls(offset, 0 if -3 <= power < 6 else power)
 
     @property
@@ -91,8 +91,7 @@ class ClockTicks:
 
     def __call__(self, low: float, high: float, room: int) -> Ticks:
         powers = range(exponent(self.first * 9.9), math.floor(high + math.log10(self.first)) + 1)
-        values = [10.0**power for power in powers[:: -(-len(powers) // max(3, min(room, MOST) - 1)) or 1]]
-        if len(values) > room - 1 > 2:
-            values = values[1:]
+        stride = max(1, min(-(-len(powers) // min(max(room, FEWEST), MOST - 1)), len(powers) // (FEWEST - 1)))
+        values = [10.0**power for power in powers[::-stride][::-1]]
         ticks = [(math.log10(1 + value / self.first), short(value)) for value in (0.0, *values)]
         return [tick for tick in ticks if tick[0] <= high]

@@ -83,9 +83,19 @@ class Timeline:
         return late
 
 
+def _span(duration: float) -> tuple[float, float]:
+    return min(ENTRANCE, 0.1 * duration), duration - min(HOLD, 0.2 * duration)
+
+
+def counting(steps: int, duration: float) -> Timeline:
+    """Shows each of a few steps, the first ones slowest."""
+    shares = np.linspace(0, 1, _SAMPLES)
+    return Timeline(duration, np.linspace(*_span(duration), _SAMPLES), steps * (0.5 * shares + 0.5 * shares**2))
+
+
 def paced(runs: Sequence[Trajectory], duration: float, log_share: float = 0.2) -> Timeline:
     """Shares the time among the first steps, the ground covered and, by `log_share`, the decades of the count."""
-    begin, finish = min(ENTRANCE, 0.1 * duration), duration - min(HOLD, 0.2 * duration)
+    begin, finish = _span(duration)
     counts = {_per_epoch(run) for run in runs}
     plain = Timeline(duration, np.array([begin, finish]), np.zeros(2), max(counts) if len(counts) > 1 else 0)
     efforts = [_effort(run, [each for each in runs if each.objective is run.objective], plain) for run in runs]
@@ -125,5 +135,5 @@ def _effort(run: Trajectory, rivals: Sequence[Trajectory], timeline: Timeline) -
         nearness = 0.3 if run.batches else 0.07
         ground = moves / ((remaining[:-1] + remaining[1:]) / 2 + nearness)
     opening = 0.28 * 0.72 ** steps[:-1] * np.minimum(1, moves / 0.01)
-    shares = 0.35 * opening + 0.65 * ground / (ground.sum() or 1)
+    shares = (0.2 if len(rivals) > 1 else 0.4) * opening + 0.65 * ground / (ground.sum() or 1)
     return clocks, np.concatenate([[0], np.cumsum(shares)]) / (shares.sum() or 1)

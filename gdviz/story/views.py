@@ -81,6 +81,16 @@ def plane_shot(story: Story, aspect: float) -> Shot:
     return Shot.moving(wide, close, story, arrival)
 
 
+def ground_window(story: Story) -> Window:
+    """Under the surface."""
+    objective, points = story.objective, framed_points(story.runs)
+    if isinstance(objective, Landscape):
+        return Window.around(np.concatenate([objective.region, Window.around(points, 0.04).corners]))
+    if (objective.condition_number or np.inf) < 25:
+        return squared(_round_minimum(points, objective.minima, 0.8), 1)
+    return squared(_round_minimum(points, objective.minima, 0.6), 1, 1.5)
+
+
 def _round_minimum(points: Floats, minima: Floats, beyond: float) -> Window:
     """Holds the points and reaches past the minimum, so that rings are seen to close."""
     if len(minima):
@@ -93,7 +103,7 @@ def scatter_shot(story: Story) -> Shot:
     model = story.model
     extent = np.array([[model.data.x.min(), model.data.y.min()], [model.data.x.max(), model.data.y.max()]])
     if not isinstance(model, LineFit):
-        return Shot.still(Window.around(extent, 0.06)._replace(y0=-0.2, y1=1.2))
+        return Shot.still(Window.around(extent, 0.06)._replace(y0=-0.17, y1=1.17))
     close = Window.around(extent, 0.08)
     ends, height = np.array([close.x0, close.x1]), close.y1 - close.y0
     arrival, reach, settles = 0.0, [close.y0, close.y1], True

@@ -1,0 +1,73 @@
+"""Panels for runs that stand side by side, one to a column."""
+
+import numpy as np
+
+from gdviz.data.dataset import Floats
+from gdviz.descent.trajectory import Trajectory
+from gdviz.digits import number, short
+from gdviz.draw.contour import ContourPanel
+from gdviz.draw.curves import LossPanel, YAxis
+from gdviz.draw.marks import BODY, SMALL, Mark, shortened, text
+from gdviz.draw.panel import Panel
+from gdviz.draw.theme import Theme
+from gdviz.story.geometry import Box
+from gdviz.story.story import Story
+from gdviz.story.views import Shot, plane_shot
+
+
+class ColumnHeading(Panel):
+    """The run's name and rate, over its live loss."""
+
+    HEIGHT = 84
+
+    def backdrop(self, time: float) -> list[Mark]:
+        (run,) = self.story.runs
+        name = shortened(
+            f"{run.label}: {short(run.lr or 0)}" if self.box.width < 600 else f"{run.label}, rate {short(run.lr or 0)}",
+            BODY,
+            self.box.width,
+        )
+        return [text(name, self.box.right, self.box.top + 20, BODY, self.colour_of(run), 1)]
+
+    def action(self, time: float) -> list[Mark]:
+        (run,) = self.story.runs
+        step = self.story.recorded(run, time)
+        reading = f"MSE {number(run.loss[step])}"
+        return [text(reading, self.box.right, self.box.top + 62, SMALL, self.theme.ink, 1), *self._step(step, reading)]
+
+    def _step(self, step: int, reading: str) -> list[Mark]:
+        if self.box.width < 600:
+            return []
+        return [text(f"step {step:,}", self.box.right - 290, self.box.top + 62, SMALL, self.theme.ink, 1)]
+
+
+class _OneOfSeveral(Panel):
+    """Shows one run, on axes that suit them all."""
+
+    def __init__(self, story: Story, position: int, box: Box, theme: Theme, *, named: bool) -> None:
+        self.everyone, self.named = story, named
+        super().__init__(story.only(position), box, theme)
+
+
+class SharedContour(_OneOfSeveral, ContourPanel):
+    has_key = False
+
+    def axis_names(self) -> tuple[str, str]:
+        return "intercept", "slope" * self.named
+
+    def shot(self, aspect: float) -> Shot:
+        return Shot.still(plane_shot(self.everyone, aspect).wide.grown(1.1, 1.15))
+
+
+class SharedSlope(_OneOfSeveral, LossPanel):
+    """The slope against the step, where an overshoot shows plainly."""
+
+    def values(self, run: Trajectory) -> Floats:
+        return run.points[:, 1]
+
+    def goal(self) -> tuple[float, str]:
+        return float(self.story.objective.minima[0, 1]), ""
+
+    def y_axis(self) -> YAxis:
+        held = np.concatenate([self.values(run)[: 4 if run.diverged else None] for run in self.everyone.runs])
+        return "slope" * self.named, None, np.asarray, np.append(held, self.goal()[0])

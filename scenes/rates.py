@@ -1,0 +1,43 @@
+"""Four learning rates side by side: too small, about right, oscillating and diverging."""
+
+import numpy as np
+
+from gdviz.descent.lessons import RATE_STEPS, four_rates
+from gdviz.digits import short
+from gdviz.draw.comparison import ColumnHeading, SharedContour, SharedSlope
+from gdviz.draw.panel import Panel
+from gdviz.draw.storyboard import Storyboard
+from gdviz.story.captions import subject, subtitle
+from gdviz.story.story import Story
+from gdviz.story.timeline import counting
+
+NEEDS = "line"
+
+
+class Rates(Storyboard):
+    def construct(self) -> None:
+        self.study = four_rates(self.study)
+        story = Story(self.study.runs, counting(RATE_STEPS, self.settings.duration or 14))
+        limit = short(story.objective.stable_limit or 0)
+        captions = [
+            "The same start and the same gradients: only the rate differs.",
+            "Too small, it creeps. Past half the limit, each step overshoots.",
+            f"Above the limit of {limit}, each overshoot is larger than the last.",
+        ]
+        beats = list(zip(np.array([0, 0.3, 0.65]) * story.timeline.duration, captions, strict=True))
+        facts = f"stable below {limit}; {subtitle(story)}"
+        body = self.frame(story, f"Four learning rates{subject(story)}", facts, beats, race_table=False)
+
+        across = 4 if body.width > 1.5 * body.height else 2
+        cells = [
+            cell for row in body.rows(*[1] * (4 // across)) for cell in row.columns(*[1.13, 1, 1, 1][:across], gap=30)
+        ]
+        panels: list[Panel] = []
+        for position, cell in enumerate(cells):
+            plots, named = cell._replace(top=cell.top + ColumnHeading.HEIGHT), position % across == 0
+            panels.append(ColumnHeading(story.only(position), cell, self.theme))
+            if plots.height > 500:
+                contour, plots = plots.rows(6, 5, gap=6)
+                panels.append(SharedContour(story, position, contour, self.theme, named=named))
+            panels.append(SharedSlope(story, position, plots, self.theme, named=named))
+        self.tell(*panels)

@@ -1,0 +1,44 @@
+"""Raw and standardised x side by side: a valley against a bowl."""
+
+from gdviz.descent.diagnosis import valley_ratio
+from gdviz.descent.lessons import raw_and_standardised
+from gdviz.descent.objective import Model
+from gdviz.descent.trajectory import Trajectory
+from gdviz.digits import counted, rounded, short
+from gdviz.draw.comparison import ColumnHeading
+from gdviz.draw.contour import ContourPanel
+from gdviz.draw.panel import Panel
+from gdviz.draw.storyboard import Storyboard
+from gdviz.story.captions import subject
+from gdviz.story.story import Story
+
+NEEDS = "line"
+
+
+def needed(run: Trajectory) -> str:
+    return ("" if run.status == "converged" else "more than ") + counted(run.steps, "step")
+
+
+class Scaling(Storyboard):
+    def construct(self) -> None:
+        self.study = raw_and_standardised(self.study)
+        raw, standard = self.study.runs
+        assert isinstance(standard.objective, Model)
+        story = Story.of(self.study, self.settings.duration or 14)
+        ratio = short(rounded(valley_ratio(raw), 2))
+        beats = [
+            (0.0, "Both start from the same line, each at a rate that suits it."),
+            (
+                0.3 * story.timeline.duration,
+                f"Raw, the rings are {ratio} times as long as wide. Standardised, they are circles.",
+            ),
+            (story.timeline.finish, f"Raw x needs {needed(raw)}; standardised, {needed(standard)}."),
+        ]
+        body = self.frame(
+            story, f"Standardising x{subject(story)}", standard.objective.standardising, beats, live=False
+        )
+        panels: list[Panel] = []
+        for position, cell in enumerate(body.split(1, 1) if body.width > 1.5 * body.height else body.rows(1, 1)):
+            one, plot = story.only(position), cell._replace(top=cell.top + ColumnHeading.HEIGHT)
+            panels += [ColumnHeading(one, cell, self.theme), ContourPanel(one, plot, self.theme)]
+        self.tell(*panels)
