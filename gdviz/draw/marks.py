@@ -22,8 +22,8 @@ class Geometry:
     reach: float  # How far the paint extends past the points.
 
     def __init__(self, points: Floats, reach: float, *style: object) -> None:
-        self.points, self.reach = points, reach
-        self._key = (type(self), points.tobytes(), reach, style)
+        self.points, self.reach, self.style = points, reach, (type(self), reach, *style)
+        self._key = (points.tobytes(), self.style)
         self._hash = hash(self._key)
 
     def __eq__(self, other: object) -> bool:

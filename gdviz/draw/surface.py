@@ -13,9 +13,9 @@ from gdviz.draw.panel import Panel
 from gdviz.draw.theme import mix
 from gdviz.draw.trail import head, is_noisy
 from gdviz.story.framing import knots
-from gdviz.story.geometry import Box, joined, ramp
+from gdviz.story.geometry import Box, ramp
 from gdviz.story.story import between
-from gdviz.story.terrain import CORNERS, PLINTH, RELIEF, SWEEP, Lens, Sight, Terrain
+from gdviz.story.terrain import CORNERS, PLINTH, RELIEF, SWEEP, Lens, Sight, Terrain, Wire
 from gdviz.story.ticks import LinearTicks
 from gdviz.story.views import ground_window
 
@@ -70,7 +70,7 @@ class SurfacePanel(Panel):
         )
         self._colours = np.where(terrain.defined, _packed(lit.clip(0, 1)), self._walls[1]).astype(np.uint32)
         self._contours, self._rim = terrain.contours(), terrain.rim()
-        self._notes = [self._note("start", self._paths[story.runs[0]][1][0])]
+        self._notes = [self._note("start", self._paths[story.runs[0]][1].points[0])]
         if len(self._minima):
             end = terrain.lifted(story.runs[0].points[-1])
             self._notes.insert(
@@ -78,7 +78,7 @@ class SurfacePanel(Panel):
             )
         self._scenery = lru_cache(maxsize=1)(self._draw_scenery)
 
-    def _path(self, run: Trajectory) -> tuple[Floats, Floats]:
+    def _path(self, run: Trajectory) -> tuple[Floats, Wire]:
         """Indices, fractions included, and their lifted points: close enough together to lie on the surface."""
         steps, window = knots(run.last), self._terrain.window
         if run.diverged and not (inside := window.holds(run.points[steps])).all():
@@ -89,13 +89,13 @@ class SurfacePanel(Panel):
         turns = travelled[np.diff(travelled // 0.003, prepend=-1) > 0]
         stations = np.union1d(stations, turns)
         points = np.column_stack([np.interp(stations, travelled, run.points[steps, axis]) for axis in (0, 1)])
-        return np.interp(stations, travelled, steps), self._terrain.lifted(points)
+        return np.interp(stations, travelled, steps), Wire([self._terrain.lifted(points)])
 
     def _note(self, string: str, point: Floats) -> tuple[str, Floats, Floats]:
         """With its offset on screen, to the side where trails cross it least during the orbit."""
         half = np.array([width_of(string, SMALL), SMALL]) / 2
         offsets = np.array([[0, -1], [0, 1], [1, 0], [-1, 0]]) * (half + 22)
-        trails = np.concatenate([points for _, points in self._paths.values()])
+        trails = np.concatenate([wire.points for _, wire in self._paths.values()])
         azimuths = (self._first_azimuth + SWEEP * np.linspace(0, 1, 4)).tolist()
         near = np.concatenate([self._lens.project(trails, each) - self._lens.project(point, each) for each in azimuths])
         return string, point, offsets[(np.abs(near - offsets[:, None]) < half + 6).all(axis=2).sum(axis=1).argmin()]
@@ -104,8 +104,10 @@ class SurfacePanel(Panel):
         share = min(1, time / (self.story.timeline.finish + 0.02 * self.story.timeline.duration))
         return self._first_azimuth + SWEEP * (share + ramp(share, 0, 1)) / 2
 
-    def _seen(self, sight: Sight, segments: Floats) -> Floats:
-        return self._lens.project(segments[sight.sees(segments).all(axis=1)], sight.azimuth)
+    def _seen(self, sight: Sight, wire: Wire, reached: int | None = None) -> Floats:
+        seen = sight.sees(wire.points)
+        seen[len(seen) if reached is None else reached :] = False
+        return self._lens.project(wire.segments(seen), sight.azimuth)
 
     def _draw_scenery(self, azimuth: float) -> tuple[Sight, list[Mark], list[Text]]:
         sight, theme = Sight(self._terrain, self._lens, azimuth), self.theme
@@ -172,12 +174,12 @@ class SurfacePanel(Panel):
         entrance = story.entrance(time)
         trails: list[Mark] = []
         heads: list[Mark] = []
-        for run, (indices, points) in self._paths.items():
+        for run, (indices, wire) in self._paths.items():
             index, colour = story.timeline.index(run, time), self.colour_of(run)
-            gone = run.diverged and index > indices[-1]
-            tip = points[-1] if gone else self._terrain.lifted(between(run.points, index))
-            trail = joined(np.vstack([points[: np.searchsorted(indices, index)], tip]))
-            trails.append(Shape(self._seen(sight, trail), colour, *((2.2, 0.8) if is_noisy(run) else (4.5, 1))))
+            gone, reached = run.diverged and index > indices[-1], max(1, int(np.searchsorted(indices, index)))
+            tip = wire.points[-1] if gone else self._terrain.lifted(between(run.points, index))
+            width, opacity = (2.2, 0.8) if is_noisy(run) else (4.5, 1)
+            trails.append(Shape(self._seen(sight, wire, reached), colour, width, opacity))
             spot = self._lens.project(tip, sight.azimuth)
             if sight.sees(tip):
                 heads += head(spot, colour, theme, 0.5 + entrance / 2)

@@ -74,23 +74,22 @@ class Terrain:
         light = 0.7 * math.cos(azimuth + 3.8), 0.7 * math.sin(azimuth + 3.8), 0.71
         return ((light[2] - by_x * light[0] - by_y * light[1]) / np.sqrt(1 + by_x**2 + by_y**2)).clip(0, 1)
 
-    def contours(self) -> Floats:
-        """Segments in three dimensions."""
+    def contours(self) -> "Wire":
         from contourpy import contour_generator
 
         side = np.linspace(-1, 1, CELLS)[::3]
         tracer = contour_generator(side, side, np.where(self.defined, self.heights, np.nan)[::3, ::3])
-        pieces = [np.empty((0, 2, 3))]
+        lines = []
         for height in PLINTH + RELIEF * np.linspace(0.03, 0.93, 11):
             for line in map(np.asarray, tracer.lines(height)):
-                points = np.concatenate([line[:-1:4], line[-1:]])
-                pieces.append(joined(np.column_stack([points, np.full(len(points), height)])))
-        return np.concatenate(pieces)
+                points = np.concatenate([line[:-1:3], line[-1:]])
+                lines.append(np.column_stack([points, np.full(len(points), height)]))
+        return Wire(lines)
 
-    def rim(self) -> Floats:
-        """The upper edges of the block, as segments."""
-        ground = np.concatenate([np.linspace(CORNERS[at - 1], CORNERS[at], 80, endpoint=False) for at in range(4)])
-        return joined(np.column_stack([ground, self.height_at(ground)]), closed=True)
+    def rim(self) -> "Wire":
+        """The upper edges of the block."""
+        sides = (np.linspace(CORNERS[at - 1], CORNERS[at], 160) for at in range(4))
+        return Wire([self.lifted(self.window[:2] + (ground + 1) / 2 * self.window.size) for ground in sides])
 
     def best_arc(self, watched: Floats) -> float:
         """Where the orbit should begin to keep most of those lifted points in sight, with the last weighing most."""
@@ -110,6 +109,35 @@ class Terrain:
         # No arc looks straight along an axis, where the labels would change sides.
         starts = [math.radians(90 * quarter + offset) for quarter in range(4) for offset in (9, 20, 31, 42, 53)]
         return max(starts, key=lambda start: sum(merit(start + share * SWEEP) for share in (0, 0.5, 1, 1)))
+
+
+class Wire:
+    """Lines that lie on the terrain. All their points are tested for cover, but only those at bends are drawn."""
+
+    def __init__(self, lines: list[Floats]) -> None:
+        self.points = np.concatenate([np.empty((0, 3)), *lines])
+        self._bends = np.concatenate([np.empty(0, bool), *map(_bends, lines)])
+        self._goes_on = np.ones(len(self.points), bool)
+        self._goes_on[np.cumsum([len(line) for line in lines], dtype=int) - 1] = False
+
+    def segments(self, seen: Bools) -> Floats:
+        leaves = seen & np.roll(seen, -1) & self._goes_on
+        arrives = np.roll(leaves, 1)
+        stops = np.flatnonzero((leaves != arrives) | (leaves & self._bends))
+        return joined(self.points[stops])[leaves[stops[:-1]]]
+
+
+def _bends(line: Floats, tolerance: float = 0.0012) -> Bools:
+    """The points that keep a line within `tolerance` of its course, by Douglas and Peucker's halving."""
+    kept, spans = np.zeros(len(line), bool), [(0, len(line) - 1)]
+    while spans:
+        first, last = spans.pop()
+        offsets, chord = line[first:last] - line[first], line[last] - line[first]
+        strays = ((offsets - np.outer(offsets @ chord / (chord @ chord or 1), chord)) ** 2).sum(axis=1)
+        if strays.max(initial=0) > tolerance**2:
+            kept[worst := first + int(strays.argmax())] = True
+            spans += [(first, worst), (worst, last)]
+    return kept
 
 
 def _turned(points: Floats, azimuth: float) -> Floats:
@@ -183,8 +211,10 @@ class Sight:
         return np.ascontiguousarray(upright.T[::-1]).view(np.uint8).reshape(self._rows, count, 4)
 
     def skyline(self) -> Floats:
-        heights = self.lens.box.bottom - GRAIN * self._horizon[self._on_block, -1]
-        return joined(np.column_stack([self._screen_x[self._on_block], heights])[::3]) if len(heights) else NOTHING
+        """Where the top of the picture is a hill's outline rather than the far rim."""
+        points = np.column_stack([self._screen_x, self.lens.box.bottom - GRAIN * self._horizon[:, -1]])[::3]
+        is_hill = (self._on_block & (self._horizon[:, -1] == self._horizon[:, -2]))[::3]
+        return joined(points)[is_hill[1:] | is_hill[:-1]] if is_hill.any() else NOTHING
 
     def sees(self, points: Floats) -> Bools:
         """Which lifted points are on the block and not behind a hill."""

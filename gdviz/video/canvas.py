@@ -6,7 +6,7 @@ import cairo
 import numpy as np
 from numpy.typing import NDArray
 
-from gdviz.draw.marks import Mark
+from gdviz.draw.marks import Mark, Shape
 from gdviz.draw.theme import Colour
 from gdviz.story.geometry import Box
 from gdviz.video.painter import paint
@@ -14,6 +14,7 @@ from gdviz.video.painter import paint
 Pixels = NDArray[np.uint8]  # Rows of BGRA.
 Patch = tuple[int, int, int, int]  # Left, top, right and bottom, in pixels.
 GRID = 32  # Patches snap to it, so that few sizes occur and colour samples are never split.
+STRIP = 8 * GRID
 
 
 class _Layer:
@@ -24,25 +25,60 @@ class _Layer:
         )
         self.marks: dict[Mark, Box] = {}
 
-    def replace(self, marks: Sequence[Mark]) -> list[Box]:
+    def replace(self, marks: Sequence[Mark], zoom: float) -> list[Box]:
         """Returns where the old marks and the new differ."""
-        old, self.marks = self.marks, {}
-        changed = []
+        old, self.marks, fresh = self.marks, {}, []
         for mark in marks:
             if (box := old.pop(mark, None)) is None:
-                changed.append(box := mark.box)
+                box = mark.box
+                fresh.append(mark)
             self.marks[mark] = box
+        changed = []
+        for mark in fresh:
+            before = next((each for each in old if _has_only_moved(each, mark)), None) if _is_sprawling(mark) else None
+            if isinstance(before, Shape) and isinstance(mark, Shape):
+                del old[before]
+                changed += _swept(before, mark, zoom)
+            else:
+                changed.append(self.marks[mark])
         return [*changed, *old.values()]
 
-    def repaint(self, patch: Patch, zoom: float) -> None:
-        left, top, right, bottom = patch
-        self.context.rectangle(left, top, right - left, bottom - top)
+    def repaint(self, patches: Sequence[Patch], zoom: float) -> None:
+        for left, top, right, bottom in patches:
+            self.context.rectangle(left, top, right - left, bottom - top)
         self.context.clip()
-        area = Box(left / zoom, top / zoom, right / zoom, bottom / zoom).inset(-1 / zoom)
+        areas = [Box(*(edge / zoom for edge in patch)).inset(-1 / zoom) for patch in patches]
         for mark, box in self.marks.items():
-            if box.overlaps(area):
+            if any(map(box.overlaps, areas)):
                 paint(self.context, mark, zoom)
         self.context.reset_clip()
+
+
+def _is_sprawling(mark: Mark) -> bool:
+    return isinstance(mark, Shape) and mark.width > 0 and len(mark.points) <= 200 and mark.box.width > 2 * STRIP
+
+
+def _has_only_moved(old: Mark, new: Mark) -> bool:
+    return isinstance(old, Shape) and isinstance(new, Shape) and (old.style, old.points.shape) == (new.style, new.points.shape)
+
+
+def _swept(old: Shape, new: Shape, zoom: float) -> list[Box]:
+    """A long line that moves a little changes a thin band of its box. This covers the band, strip by strip."""
+    ends = np.stack([old.points, new.points], axis=2)  # Segment, end, old or new, x or y.
+    if (ends[..., 0] == ends[:, :1, :1, 0]).all():
+        pieces = ends.reshape(-1, 2, 2)  # Upright segments that only change length differ at their ends alone.
+        pieces = pieces[pieces[:, 0, 1] != pieces[:, 1, 1]]
+    else:
+        cuts = np.linspace(ends[:, 0], ends[:, 1], 2 + 32 // len(ends))
+        pieces = np.concatenate([cuts[:-1], cuts[1:]], axis=2).reshape(-1, 4, 2)
+    low, high = pieces.min(axis=1) - new.reach, pieces.max(axis=1) + new.reach
+    strip, pixel = STRIP / zoom, 1 / zoom
+    lefts = np.arange(0, high[:, 0].max(initial=0) + pixel, strip)
+    inside = (low[:, :1] < lefts + strip + pixel) & (high[:, :1] > lefts - pixel)
+    tops, bottoms = np.where(inside, low[:, 1:], np.inf).min(axis=0, initial=np.inf), np.where(inside, high[:, 1:], 0).max(axis=0, initial=0)
+    strips = zip(lefts.tolist(), tops.tolist(), bottoms.tolist(), strict=True)
+    # Drawn in a little, each snaps back out to its own strip and no further.
+    return [Box(left + 2 * pixel, top, left + strip - 2 * pixel, bottom) for left, top, bottom in strips if top < bottom]
 
 
 class Canvas:
@@ -58,16 +94,16 @@ class Canvas:
 
     def draw(self, backdrop: Sequence[Mark], action: Sequence[Mark]) -> list[Patch]:
         """Returns the patches that may have changed."""
-        stale = self._patches(self._back.replace(backdrop))
+        stale = self._patches(self._back.replace(backdrop, self.zoom))
         if self._blank:
             stale, self._blank = [(0, 0, self.width, self.height)], False
         for left, top, right, bottom in stale:
             self._back.pixels.view(np.uint32)[top:bottom, left:right] = self._background
-            self._back.repaint((left, top, right, bottom), self.zoom)
-        patches = _merged([*stale, *self._patches(self._front.replace(action))])
+        self._back.repaint(stale, self.zoom)
+        patches = _merged([*stale, *self._patches(self._front.replace(action, self.zoom))])
         for left, top, right, bottom in patches:
             self._front.pixels[top:bottom, left:right] = self._back.pixels[top:bottom, left:right]
-            self._front.repaint((left, top, right, bottom), self.zoom)
+        self._front.repaint(patches, self.zoom)
         return patches
 
     def _patches(self, boxes: Iterable[Box]) -> list[Patch]:

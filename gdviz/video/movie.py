@@ -23,12 +23,12 @@ def _codec(kind: str, coarseness: int, fps: int, short_side: int) -> tuple[str, 
         speed = {"deadline": "realtime", "cpu-used": "8", "row-mt": "1", "lag-in-frames": "0"}
         return "libvpx-vp9", {**keyframes, **speed, "crf": str(min(63, 20 + 2 * coarseness)), "b": "0"}
     # A constant quantiser and a fixed frame pattern switch off the look-ahead. Stitchable clips join into a film.
-    quantiser = (24 if short_side >= 1080 else 21) + coarseness
-    tuning = f"qp={quantiser}:scenecut=0:b-adapt=0:weightp=0:stitchable=1"
+    quantiser = (26 if short_side >= 1080 else 22) + coarseness
+    tuning = f"qp={quantiser}:scenecut=0:bframes=0:weightp=0:psy=0:stitchable=1"
     return "libx264", {**keyframes, "preset": "veryfast", "x264-params": tuning}
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=128)
 def _converter(width: int, height: int) -> VideoReformatter:
     return VideoReformatter()  # One for each size, since changing size rebuilds it.
 

@@ -32,12 +32,18 @@ def paint(context: cairo.Context[cairo.ImageSurface], mark: Mark, zoom: float) -
 
 
 def _shape(context: cairo.Context[cairo.ImageSurface], shape: Shape, zoom: float) -> None:
-    move_to, line_to, x, y = context.move_to, context.line_to, math.inf, math.inf
-    for x0, y0, x1, y1 in (shape.points * zoom).reshape(-1, 4).tolist():
-        if abs(x0 - x) + abs(y0 - y) > 1e-3:
-            move_to(x0, y0)
-        line_to(x1, y1)
-        x, y = x1, y1
+    if not len(shape.points):
+        return
+    points, move_to, line_to = shape.points * zoom, context.move_to, context.line_to
+    gaps = np.abs(points[1:, 0] - points[:-1, 1])
+    breaks = np.flatnonzero(gaps[:, 0] + gaps[:, 1] > 1e-3) + 1
+    firsts, (xs, ys) = [0, *breaks.tolist()], points[:, 1].T.tolist()
+    for first, last, (x, y) in zip(firsts, [*firsts[1:], len(xs)], points[firsts, 0].tolist(), strict=True):
+        move_to(x, y)
+        if last - first == 1:
+            line_to(xs[first], ys[first])
+        else:
+            any(map(line_to, xs[first:last], ys[first:last]))  # Keeps the loop out of Python.
     if not shape.width:
         context.fill()
         return
