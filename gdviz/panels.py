@@ -4,10 +4,10 @@ from gdviz.draw.contour import ContourPanel
 from gdviz.draw.curves import LossPanel
 from gdviz.draw.fit import FitPanel
 from gdviz.draw.panel import Playback
+from gdviz.draw.readouts import Readout
 from gdviz.draw.snapshots import SnapshotsPanel
 from gdviz.draw.surface import SurfacePanel
 from gdviz.draw.theme import load_theme
-from gdviz.draw.words import Readout
 from gdviz.story.geometry import Box
 from gdviz.story.story import Story
 

@@ -1,7 +1,6 @@
 """Carries out a plan: descends, renders, publishes, and puts the files in place."""
 
 import json
-from base64 import b64encode
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from html import escape
@@ -16,7 +15,7 @@ from gdviz.documents import locate
 from gdviz.draw.theme import load_theme
 from gdviz.errors import InputError
 from gdviz.plan import Order, Plan
-from gdviz.publish.page import figure, page
+from gdviz.publish.page import figure, inline, page
 from gdviz.settings import RunSettings
 from gdviz.staging import staged
 from gdviz.video.jobs import Clip, Job
@@ -38,10 +37,7 @@ class Rendered:
         for clip in self.clips:
             kind = next((kind for kind in ("mp4", "webm", "gif", "png") if f"{clip.name}.{kind}" in files), None)
             if kind:
-                content, words = b64encode(files[f"{clip.name}.{kind}"].read_bytes()).decode(), escape(clip.description)
-                tag = f'<img alt="{words}" src="data:image/{kind};base64,{content}" style="max-width: 100%">'
-                video = f'<video controls muted loop playsinline aria-label="{words}" src="data:video/{kind};base64,{content}" style="max-width: 100%"></video>'
-                parts.append(video if kind in ("mp4", "webm") else tag)
+                parts.append(inline(clip, files[f"{clip.name}.{kind}"]))
         lines = self.notes if parts else (*map(str, self.paths), *self.notes)
         return "\n".join([*parts, *(f"<p>{escape(line)}</p>" for line in lines)])
 

@@ -13,7 +13,7 @@ from gdviz.plan import Order, Plan
 from gdviz.settings import EXCLUDES, TABLE_KEYS, ClipSettings, RunSettings
 
 MAX_CLIPS = 100
-_OPTIONS = [*RunSettings.keys(), *ClipSettings.keys()]
+_OPTIONS = [*RunSettings.names(), *ClipSettings.names()]
 
 
 def plan_recipe(recipe: str, overrides: Mapping[str, object], folder: Path, film: bool | None = None) -> Plan:

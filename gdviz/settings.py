@@ -35,7 +35,7 @@ def option_name(key: str) -> str:
 @dataclass(frozen=True)
 class Settings:
     @classmethod
-    def keys(cls) -> list[str]:
+    def names(cls) -> list[str]:
         return [declared.name for declared in fields(cls)]
 
     @classmethod
@@ -52,7 +52,7 @@ class Settings:
 
     @classmethod
     def among(cls, options: Mapping[str, object]) -> Self:
-        return cls.of({key: options.get(key) for key in cls.keys()})
+        return cls.of({key: options.get(key) for key in cls.names()})
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,10 @@ class Dashboard(Storyboard):
             contour, loss = body.split(3, 2)
             self.tell(ContourPanel(story, contour, theme), LossPanel(story, loss, theme))
             return
+        if body.height < 600 and story.is_race:  # A race's table has taken the room, and shows the losses itself.
+            fit, contour = body.columns(4, 5)
+            self.tell(FitPanel(story, fit, theme), ContourPanel(story, contour, theme))
+            return
         if body.width > 1.5 * body.height:
             fit, others = body.columns(10, 11)
             contour, loss = others.rows(3, 2, gap=10)

@@ -38,7 +38,7 @@ class Scaling(Storyboard):
             story, f"Standardising x{subject(story)}", standard.objective.standardising, beats, live=False
         )
         panels: list[Panel] = []
-        for position, cell in enumerate(body.split(1, 1) if body.width > 1.5 * body.height else body.rows(1, 1)):
+        for position, cell in enumerate(body.columns(1, 1) if body.width > 1.5 * body.height else body.rows(1, 1)):
             one, plot = story.only(position), cell._replace(top=cell.top + ColumnHeading.HEIGHT)
             panels += [ColumnHeading(one, cell, self.theme), ContourPanel(one, plot, self.theme)]
         self.tell(*panels)

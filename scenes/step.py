@@ -1,6 +1,7 @@
 """One update worked through in slow motion, then two quicker ones."""
 
 from gdviz.descent.lessons import first_steps
+from gdviz.draw.panel import stage
 from gdviz.draw.storyboard import Storyboard
 from gdviz.draw.worked import Formulas, WorkedContour, WorkedFit
 from gdviz.story.captions import subject, subtitle
@@ -16,12 +17,13 @@ class Step(Storyboard):
         script = Script(self.study.runs[0], self.settings.duration or 36)
         story = Story(self.study.runs, script.timeline(), self.study.seed)
         facts = subtitle(story) + (f" to {story.model.standardising}" if story.model.standardised else "")
-        body = self.frame(story, f"One step of descent{subject(story)}", facts, script.beats())
-        if body.width > 1.5 * body.height:
-            plots, formulas = body.columns(8, 9, gap=60)
-        else:
-            plots, formulas = body.rows(max(260, body.height - 640), 440 if body.width > body.height else 640)
-        fit, contour = plots.rows(1, 1, gap=8) if plots.width < 1.8 * plots.height else plots.columns(1, 1)
+        frame = stage()
+        is_square = 0.7 < frame.width / frame.height < 1.5  # Then the formulas need the read-out's room.
+        body = self.frame(story, f"One step of descent{subject(story)}", facts, script.beats(), live=not is_square)
+        plots, formulas = (
+            body.rows(6, 5) if is_square else body.split(8, 9) if body.width > body.height else body.rows(3, 2)
+        )
+        fit, contour = plots.columns(1, 1) if is_square else plots.rows(1, 1, gap=8)
         self.tell(
             WorkedFit(story, fit, self.theme, script),
             WorkedContour(story, contour, self.theme, script),

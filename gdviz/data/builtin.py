@@ -47,7 +47,9 @@ def _columns(name: str) -> dict[str, Any]:
     columns = dict(zip(bunch.feature_names, bunch.data.T, strict=True))
     if bunch.target.ndim == 2:
         return columns | dict(zip(bunch.target_names, bunch.target.T, strict=True))
-    return columns | {BUNDLED[name].target: bunch.target_names[bunch.target] if "target_names" in bunch else bunch.target}
+    return columns | {
+        BUNDLED[name].target: bunch.target_names[bunch.target] if "target_names" in bunch else bunch.target
+    }
 
 
 def bundled_table(name: str, two_classes: bool) -> tuple[MemoryTable, Bundled]:

@@ -33,7 +33,7 @@ MISSING = frozenset(
     ]
 )
 _SIGN = re.compile(r"(?:US|R|A|C|NZ|HK)?\$|[€£¥₹₩₽₺₪%]|USD|EUR|GBP|CHF")
-_PLAIN = str.maketrans({"−": "-", "–": "-", "\u00a0": " ", "\u202f": " ", "\u2009": " ", "’": "'"})
+_PLAIN = str.maketrans("−–－\u00a0\u202f\u2009’０１２３４５６７８９．，", "---   '0123456789.,")
 _DATE = re.compile(
     r"\d{1,4}([-/.])\d{1,2}\1\d{1,4}|\d{4}-\d\d$|\d{1,2}:\d\d"
     r"|(\d{1,2}[- ])?(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[-. ]+\d",
@@ -54,11 +54,11 @@ _MISFIT = {mark: re.compile(rf"^(?!{_pattern(mark)}$)", re.MULTILINE | re.ASCII)
 
 def _bare(text: str) -> str:
     """Without currency and per cent signs, and with one way to write a negative."""
-    if not re.search(r"[^-+\d.,eE\n]", text):
+    if not re.search(r"[^-+0-9.,eE\n]", text) and "-\n" not in text + "\n":
         return text
     text = _SIGN.sub("", text.translate(_PLAIN))
     text = re.sub(r"(?m)^[ ']*([-+(]?) *| +(?=\)?$)", r"\1", text)
-    return re.sub(r"(?m)^\(([^\n()]*)\)$", r"-\1", text) if "(" in text else text
+    return re.sub(r"(?m)^(?:\(([\d., ]+)\)|([\d.,]+)-)$", r"-\1\2", text) if "(" in text or "-" in text else text
 
 
 def is_missing(cell: str) -> bool:

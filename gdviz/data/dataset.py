@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.intp]
+Bools = NDArray[np.bool_]
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,6 +22,7 @@ class Dataset:
     classes: tuple[str, ...] = ()  # What y = 0 and y = 1 stand for, in a classifier's data.
     rows_dropped: int = 0
     notes: tuple[str, ...] = ()
+    is_example: bool = False  # Iris on its usual columns, which has its own start and rate.
 
     def __post_init__(self) -> None:
         for array in (self.x, self.y, self.groups):

@@ -69,10 +69,8 @@ class FileTable(Table):
             return cells[1:]
         if len(cells) == width - 1 > 1 and delimiter.isspace() and even[-1][-1].strip():
             return ["", *cells]  # R and pandas give row names no heading.
-        if (
-            sum(bool(cell.strip()) for cell in cells) == 1
-            and len(cells) != width
-            or (self._spaced and len(cells) != width)
+        if (sum(bool(cell.strip()) for cell in cells) == 1 and len(cells) != width) or (
+            self._spaced and len(cells) != width
         ):
             return []  # A title above a table that has no header.
         return [cells[0].removeprefix("# "), *cells[1:]]
@@ -101,8 +99,11 @@ class FileTable(Table):
             Column(self.label(at), cells, lines, self._habits) for at, cells in zip(positions, columns, strict=True)
         ]
 
+    def _place(self, line: int) -> str:
+        return f"{self._word.capitalize()} {line} of {self.name}"
+
     def _evened(self, line: int, cells: list[str]) -> list[str]:
-        count = f"{self._word.capitalize()} {line} of {self.name} has {len(cells)} cells, but the table has {self._width} columns."
+        count = f"{self._place(line)} has {len(cells)} cells, but the table has {self._width} columns."
         if "".join(cells[self._width :]).strip():
             raise InputError(
                 f"{count} Put quotes round any value that holds the separator, or skip titles with --skip-rows."
@@ -123,7 +124,7 @@ class FileTable(Table):
         for line, word in found:
             if word.lower().startswith("sub") or (line in at_the_ends and uses[word] == 1):
                 raise InputError(
-                    f"{self._word.capitalize()} {line} of {self.name} is a totals row ({word!r}), which would bend the fit. "
+                    f"{self._place(line)} is a totals row ({word!r}), which would bend the fit. "
                     "Delete it or, if it is an ordinary row, rename it."
                 )
 

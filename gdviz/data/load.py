@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -36,7 +37,7 @@ def load(
     hue: object = None,
     *,
     two_classes: bool = False,
-    reading: Reading = Reading(),  # noqa: B008 (frozen)
+    reading: Reading = Reading(),
 ) -> Dataset:
     """`x`, `y` and `hue` name columns of `data` or, with no `data`, may be the columns themselves."""
     given = {role: value for role, value in (("x", x), ("y", y), ("hue", hue)) if value is not None}
@@ -58,7 +59,9 @@ def load(
         name, wanted = table.name, {"x": usual.x, "y": usual.y} | ({"hue": usual.hue} if usual.hue else {}) | wanted
     else:
         table, name = MemoryTable("the data", data), ""
-    return _dataset(table, name, _positions(table, wanted, two_classes), two_classes)
+    positions = _positions(table, wanted, two_classes)
+    is_example = not path and name == "Iris" and (positions["x"], positions["y"]) == (0, 3)
+    return replace(_dataset(table, name, positions, two_classes), is_example=is_example)
 
 
 def _positions(table: Table, wanted: dict[str, str], two_classes: bool) -> dict[str, int]:

@@ -140,7 +140,10 @@ def _open_workbook(path: Path, content: bytes, reading: Reading) -> Source:
             if (key := reading.sheet.strip().casefold()) not in keys:
                 raise unknown("sheet", reading.sheet, book.sheet_names)
             names = [keys[key]]
-        sheets = {name: book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in names}
+        sheets = {
+            name: book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
+            for name in names
+        }
     except (CalamineError, zipfile.BadZipFile) as error:
         raise InputError(f"Cannot open {path} as a workbook: {error}. Save it again as .xlsx or .csv.") from None
     tables = [

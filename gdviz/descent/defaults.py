@@ -16,10 +16,7 @@ PATIENCE = 100_000  # The most steps that --scale auto leaves to plain descent.
 
 
 def is_iris_example(objective: Objective) -> bool:
-    if not isinstance(objective, LineFit) or objective.standardised:
-        return False
-    data = objective.data
-    return (data.name, data.x_label, data.y_label, len(data)) == ("Iris", "sepal length (cm)", "petal width (cm)", 150)
+    return isinstance(objective, LineFit) and objective.data.is_example and not objective.standardised
 
 
 def default_start(objective: Objective, rate_given: bool) -> Floats:
@@ -56,7 +53,7 @@ def default_rate(objective: Objective, optimizer: Optimizer, start: Floats) -> f
 def _plain_rate(objective: Objective, start: Floats) -> float:
     if isinstance(objective, Landscape) and objective.classic:
         return objective.classic.rate
-    if is_iris_example(objective) and 2 * IRIS_RATE < (objective.stable_limit or 0):
+    if is_iris_example(objective) and (objective.stable_limit or 0) > 2 * IRIS_RATE:
         return IRIS_RATE
     # A sigmoid is at its most curved at the origin.
     places = [np.zeros(2)] if isinstance(objective, Model) else [start, *objective.minima]
@@ -80,11 +77,13 @@ def steps_needed(model: Model, rate: float, start: Floats) -> float:
     shrinkage = min(-math.log1p(-min(rate * each, 2 - rate * each, 1 - 1e-9)) for each in model.curvatures)
     gaps = np.abs(model.in_data_units(start) - model.in_data_units(model.minima[0]))
     digits = max(gap / (gauge.resolution / 3) for gap, gauge in zip(gaps.tolist(), model.gauges, strict=True))
-    excess = (float(model.loss(start)) - model.least_loss) / max(5e-5 * model.least_loss, 1e-12 * model.loss_scale)
+    excess = (float(model.loss(start)) - model.least_loss) / (5e-5 * model.least_loss or 1e-12 * model.loss_scale)
     return math.log(max(digits, math.sqrt(max(excess, 0)), 2)) / shrinkage if shrinkage > 0 else math.inf
 
 
 def too_slow_unscaled(model: Model) -> bool:
+    if is_iris_example(model):
+        return False
     start = default_start(model, rate_given=False)
     if model.least_loss is None:
         return True  # With no minimum to measure by, only the standardised slope grows at a pace that shows.

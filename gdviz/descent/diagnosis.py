@@ -42,7 +42,7 @@ def diagnose(run: Trajectory) -> str | None:
     if run.ending is Ending.ARRIVED:
         return None
     if run.ending is Ending.FELL:
-        return f"The run left the view {after}, falling with no minimum ahead. If there is one elsewhere, --start nearer it."
+        return f"The run left the view {after}, still falling. If there is a minimum, put --start nearer to it."
     if run.ending is Ending.UNDEFINED:
         return f"Stopped {after}: the next step lands where the function is undefined. Lower --lr or move --start."
     if is_separable(run):

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from gdviz.data.dataset import Floats
-from gdviz.descent.objective import Bools, Objective, Pair
+from gdviz.data.dataset import Bools, Floats
+from gdviz.descent.objective import Objective, Pair
 from gdviz.digits import Gauge, exponent, rounded
 from gdviz.errors import InputError, unknown
 
@@ -45,8 +45,9 @@ CLASSICS = {
 }
 
 
-def grid_over(low: Floats, high: Floats, across: int, up: int) -> Floats:
+def grid_over(corners: Floats, across: int, up: int) -> Floats:
     """Points shaped (up, across, 2)."""
+    low, high = corners
     return np.stack(np.meshgrid(np.linspace(low[0], high[0], across), np.linspace(low[1], high[1], up)), axis=-1)
 
 
@@ -66,7 +67,7 @@ class Landscape(Objective):
         region = np.array(self.classic.region) if self.classic else near + np.array([[-5.0], [5.0]])
         self.minima = self._find_minima(region, near)
         self.start = np.array(start or (self.classic.start if self.classic else self._choose_start()), float)
-        if not np.isfinite([self.loss(self.start), *self.gradient(*self.start.tolist())]).all():
+        if not np.isfinite([float(self.loss(self.start)), *self.gradient(*self.start.tolist())]).all():
             raise InputError(
                 f"The function or its slope is undefined at {tuple(self.start.tolist())}. Choose another --start."
             )
@@ -76,7 +77,7 @@ class Landscape(Objective):
             region = centre + np.array([[-reach], [reach]])
             self.gauges = (Gauge(min(0, exponent(reach))),) * 2
         self.region: Floats = np.array([np.minimum(region[0], self.start), np.maximum(region[1], self.start)])
-        values = self.loss(grid_over(*self.region, 41, 41))
+        values = self.loss(grid_over(self.region, 41, 41))
         values = np.append(values[np.isfinite(values)], [self.loss(self.start), *self.loss(self.minima)])
         self._lowest = float(values.min())
         self.loss_scale = float(np.quantile(values, 0.9)) - self._lowest or 1.0
@@ -110,7 +111,7 @@ class Landscape(Objective):
 
     def hessian(self, point: Floats) -> Floats:
         xx, xy, yy = self._derivatives(point)[2:]
-        return np.nan_to_num(np.array([[xx, xy], [xy, yy]]), posinf=0, neginf=0)
+        return np.asarray(np.nan_to_num([[xx, xy], [xy, yy]], posinf=0, neginf=0))
 
     def _newton(self, points: Floats) -> tuple[Floats, Bools]:
         """The step to the nearest level point, and whether the surface curves up all round."""
@@ -134,7 +135,7 @@ class Landscape(Objective):
         return fallen
 
     def _find_minima(self, region: Floats, near: Floats) -> Floats:
-        points = grid_over(*(region + np.array([[0.013], [-0.007]])), 15, 15).reshape(-1, 2)
+        points = grid_over((region + np.array([[0.013], [-0.007]])), 15, 15).reshape(-1, 2)
         with np.errstate(all="ignore"):
             for _ in range(80):
                 points = points + self._newton(points)[0]
@@ -152,4 +153,4 @@ class Landscape(Objective):
             slope = np.hypot(*self.gradient(*point.tolist()))
             if np.isfinite([self.loss(point), slope]).all() and slope > 0.01:
                 return np.array([rounded(value, 6) for value in point])
-        return candidates[0]
+        return np.asarray(candidates[0])

@@ -25,7 +25,7 @@ class LineFit(Model):
         self._slope = float(np.mean(across * up)) / self.x_variance
         self.loss_scale = float(np.mean(up**2)) or self.y_mean**2 or 1.0
         least = float(np.mean((up - self._slope * across) ** 2))
-        self._least = least if least > 1e-28 * self.loss_scale else 0.0
+        self._least = least if least > 1e-20 * self.loss_scale else 0.0
         self.minima = np.array([[self.y_mean - self._slope * self.x_mean, self._slope]])
         self.least_loss = self._least
         self._set_gauges(math.sqrt(self.loss_scale))
@@ -41,7 +41,7 @@ class LineFit(Model):
 
     def loss(self, points: Floats) -> Floats:
         mean_error = points[..., 0] + points[..., 1] * self.x_mean - self.y_mean
-        return self._least + mean_error**2 + self.x_variance * (points[..., 1] - self._slope) ** 2
+        return np.asarray(self._least + mean_error**2 + self.x_variance * (points[..., 1] - self._slope) ** 2)
 
     def ring(self, excess: Floats, circle: Floats) -> Floats:
         """Maps points of the unit `circle` to where the loss stands `excess` above the least."""
@@ -73,7 +73,7 @@ class LineFit(Model):
         return share * float(errors.sum()), share * float(errors.dot(x))
 
     def hessian(self, point: Floats) -> Floats:
-        return self.weight * np.array([[1, self.x_mean], [self.x_mean, self.x_mean**2 + self.x_variance]])
+        return np.asarray(self.weight * np.array([[1, self.x_mean], [self.x_mean, self.x_mean**2 + self.x_variance]]))
 
     def predict(self, params: Floats, x: Floats) -> Floats:
         return params[..., :1] + params[..., 1:] * x

@@ -4,12 +4,10 @@ from abc import ABC, abstractmethod
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
-from gdviz.data.dataset import Dataset, Floats, Ints
+from gdviz.data.dataset import Bools, Dataset, Floats, Ints
 from gdviz.digits import Gauge, exponent, short
 
-Bools = NDArray[np.bool_]
 Pair = tuple[float, float]
 
 
@@ -137,7 +135,7 @@ class Model(Objective):
         if self.least_loss is None:
             return np.zeros(len(points), bool)
         # An exact fit leaves a loss of rounding error, which has no digits to agree with.
-        negligible = 1e-12 * self.loss_scale + (1e-13 * float(self.minima[0, 0])) ** 2
+        negligible = (0 if self.least_loss else 1e-12 * self.loss_scale) + (1e-13 * float(self.minima[0, 0])) ** 2
         excess = losses - self.least_loss
         result = excess <= max(5e-5 * self.least_loss, negligible)
         near = np.flatnonzero(result)

@@ -62,12 +62,11 @@ def table(study: Study) -> str:
         for row in rows
     ]
     if data:
-        lines.insert(
-            0,
-            f"{data.name + ': ' if data.name else ''}{data.y_label} against {data.x_label}, {counted(len(data), 'row')}\n",
-        )
-    if objective.stable_limit:
+        subject = f"{data.y_label} against {data.x_label}, {counted(len(data), 'row')}\n"
+        lines.insert(0, f"{data.name}: {subject}" if data.name else subject)
+    if limit := objective.stable_limit:
         lines.append(
-            f"\nPlain descent is stable below a rate of {objective.stable_limit:.6g}; the condition number is {objective.condition_number:.6g}."
+            f"\nPlain descent is stable below a rate of {limit:.6g}; "
+            f"the condition number is {objective.condition_number:.6g}."
         )
     return "\n".join(lines)

@@ -6,7 +6,7 @@ from gdviz.data.dataset import Floats
 from gdviz.descent.trajectory import Trajectory
 from gdviz.digits import number, short
 from gdviz.draw.contour import ContourPanel
-from gdviz.draw.curves import LossPanel, YAxis
+from gdviz.draw.curves import LossPanel, YAxis, linear_axis
 from gdviz.draw.marks import BODY, SMALL, Mark, shortened, text
 from gdviz.draw.panel import Panel
 from gdviz.draw.theme import Theme
@@ -33,9 +33,9 @@ class ColumnHeading(Panel):
         (run,) = self.story.runs
         step = self.story.recorded(run, time)
         reading = f"MSE {number(run.loss[step])}"
-        return [text(reading, self.box.right, self.box.top + 62, SMALL, self.theme.ink, 1), *self._step(step, reading)]
+        return [text(reading, self.box.right, self.box.top + 62, SMALL, self.theme.ink, 1), *self._step(step)]
 
-    def _step(self, step: int, reading: str) -> list[Mark]:
+    def _step(self, step: int) -> list[Mark]:
         if self.box.width < 600:
             return []
         return [text(f"step {step:,}", self.box.right - 290, self.box.top + 62, SMALL, self.theme.ink, 1)]
@@ -70,4 +70,4 @@ class SharedSlope(_OneOfSeveral, LossPanel):
 
     def y_axis(self) -> YAxis:
         held = np.concatenate([self.values(run)[: 4 if run.diverged else None] for run in self.everyone.runs])
-        return "slope" * self.named, None, np.asarray, np.append(held, self.goal()[0])
+        return linear_axis("slope" * self.named, np.append(held, self.goal()[0]))

@@ -131,7 +131,9 @@ class ContourPanel(Panel):
         note = f"{self.story.objective.names[ratio > 1]} axis stretched {short(rounded(max(ratio, 1 / ratio), 2))}×"
         box, note = view.box, shortened(note, 28, view.box.width - 24)
         sides = ((box.right - 12, 1), (box.left + 12, 0))
-        corners = [text(note, x, y, 28, self.theme.ink, align) for y in (box.top + 24, box.bottom - 24) for x, align in sides]
+        corners = [
+            text(note, x, y, 28, self.theme.ink, align) for y in (box.top + 24, box.bottom - 24) for x, align in sides
+        ]
         crowd = self._crowd(view)
         return [min(corners, key=lambda corner: corner.box.inset(-24).holds(crowd).sum())]
 

@@ -17,7 +17,19 @@ from gdviz.story.story import between
 from gdviz.story.ticks import ClockTicks, LinearTicks, Ticker, decade_ticks
 from gdviz.story.views import Shot
 
-YAxis = tuple[str, Ticker | None, Callable[[Floats], Floats], Floats]
+YAxis = tuple[str, Ticker, Callable[[Floats], Floats], Floats]
+
+
+def linear_axis(name: str, values: Floats) -> YAxis:
+    """The margin under values that cannot be negative gets no negative ticks."""
+    window = Window.around(np.stack([values, values], axis=-1))
+    ticker, least = LinearTicks.fitting(window.y0, window.y1), 0 if values.min() >= 0 else -np.inf
+    return (
+        name and name + ticker.suffix,
+        lambda low, high, room: ticker(max(low, least), high, room),
+        np.asarray,
+        values,
+    )
 
 
 class LossPanel(Panel):
@@ -42,7 +54,7 @@ class LossPanel(Panel):
         values = np.append(values, goal[0]) if goal and goal[0] else values
         floor = max(values[values > 0].min(initial=np.inf), 1e-16 * values.max())
         if values.min() < 0 or values.max() < 20 * floor:
-            return name, None, np.asarray, np.append(values, goal[0]) if goal else values
+            return linear_axis(name, np.append(values, goal[0]) if goal else values)
         scale = " (log scale)" if self.box.height > 330 else ""
         return name + scale, decade_ticks, lambda losses: np.log10(np.maximum(losses, floor)), values
 
@@ -56,7 +68,7 @@ class LossPanel(Panel):
         heights = self._height(held)
         corners = np.array([[0, heights.min()], [float(self._place(np.array(end))), heights.max()]])
         window = Window.around(corners, 0.08 if self.box.height > 330 else 0.14)._replace(x0=0, x1=corners[1, 0] * 1.03)
-        if (goal := self.goal()) and goal[1] and (goal[0] or y_ticks is None):
+        if (goal := self.goal()) and goal[1] and (goal[0] or y_ticks is not decade_ticks):
             # Room for the label, under its line.
             window = window._replace(
                 y0=min(window.y0, corners[0, 1] - (window.y1 - corners[0, 1]) * 48 / max(100, self.box.height - 150))
@@ -76,7 +88,7 @@ class LossPanel(Panel):
                 steps[:kept], points[:kept], self.colour_of(run), 3.5 if story.is_race else 4.5, noisy=is_noisy(run)
             )
         self._backdrop = self.axes.marks(view)
-        if goal and (goal[0] or y_ticks is None):
+        if goal and (goal[0] or y_ticks is not decade_ticks):
             ends = view(np.array([[x, float(self._height(np.array(goal[0])))] for x in (window.x0, window.x1)]))
             label = text(
                 shortened(goal[1], SMALL, view.box.width - 20),

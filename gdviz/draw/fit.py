@@ -60,16 +60,12 @@ class FitPanel(Panel):
         labeller = Labeller(view, [view(self._points), *lines])
         labels = []
         for params in self._best:
-            x = np.linspace(view.window.x0, view.window.x1, 60)
+            x = np.linspace(view.window.x0, view.window.x1, 100)
             points = np.stack([x, self.model.predict(params, x)], axis=-1)
             points = points[view.window.holds(points)]
-            points = (
-                points[len(points) * 2 // 3 :]
-                if isinstance(self.model, LineFit)
-                else points[np.abs(points[:, 1] - 0.6).argsort()[:3]]
-            )
+            points = points if isinstance(self.model, LineFit) else points[np.abs(points[:, 1] - 0.5) < 0.4]
             if len(points):
-                labels.append(labeller.beside(self.model.minimum_name, self.theme.muted, points, 10))
+                labels.append(labeller.beside(self.model.minimum_name, self.theme.muted, points, 8, is_line=True))
         for name, (points, colour) in zip(data.group_names, self._groups, strict=False):
             # In a race only a classifier's groups can still be told apart, by their heights.
             if len(points) and (data.group_names == data.classes or not self.story.is_race):

@@ -37,8 +37,8 @@ class Labeller:
         self.view, self.taken = view, list(taken)
         self._avoid = np.concatenate([np.empty((0, 2)), *avoid])
 
-    def beside(self, string: str, colour: Colour, things: Floats, clearance: float = 12) -> Label:
-        """Near the bulk of `things`, which are points of the plane."""
+    def beside(self, string: str, colour: Colour, things: Floats, clearance: float, *, is_line: bool = False) -> Label:
+        """Near the bulk of `things` or, for a line, hard by any one of them; all are points of the plane."""
         room = self.view.box.inset(8)
         string = shortened(string, SMALL, room.width)
         half = np.array([width_of(string, SMALL), SMALL]) / 2
@@ -46,7 +46,7 @@ class Labeller:
         near = self.view(things)
         low = np.clip(near.min(axis=0) - half - 60, room[:2] + half, room[2:] - half)
         high = np.clip(near.max(axis=0) + half + 60, room[:2] + half, room[2:] - half)
-        spots = np.stack(np.meshgrid(*np.linspace(low, high, 27).T), axis=-1).reshape(-1, 2)
+        spots = np.stack(np.meshgrid(*np.linspace(low, high, 44 if is_line else 27).T), axis=-1).reshape(-1, 2)
 
         def gaps(points: Floats) -> Floats:
             across, up = (np.maximum(np.abs(spots[:, None, axis] - points[:, axis]) - half[axis], 0) for axis in (0, 1))
@@ -54,8 +54,9 @@ class Labeller:
             return distances
 
         distances = np.sort(gaps(near), axis=1)
-        cost = distances[:, : 1 + len(near) // 8].mean(axis=1) + 300 * (distances[:, 0] < clearance)
-        cost += 0.05 * np.hypot(*(spots - np.median(near, axis=0)).T)
+        cost = 6 * distances[:, 0] if is_line else distances[:, : 1 + len(near) // 8].mean(axis=1)
+        cost += 300 * (distances[:, 0] < clearance)
+        cost += 0.05 * np.hypot(*(spots - (near[-1] if is_line else np.median(near, axis=0))).T)
         nearby = self._avoid[Box(*(low - half - 30), *(high + half + 30)).holds(self._avoid)]
         crowding = gaps(nearby[:: 1 + len(nearby) // 500])
         cost += 120 * np.sqrt((crowding < 10).sum(axis=1)) + 22 * np.sqrt((crowding < 34).sum(axis=1))

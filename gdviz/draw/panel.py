@@ -34,7 +34,7 @@ def stage() -> Box:
 
 
 class Panel(Group):
-    """Subclasses give marks. gdviz's renderer paints those itself; `show` makes them mobjects for any other."""
+    """Subclasses give marks. gdviz's renderer paints those itself; `seek` makes them mobjects for any other."""
 
     def __init__(self, story: Story, box: Box | None = None, theme: Theme | None = None) -> None:
         super().__init__()
@@ -60,7 +60,7 @@ class Panel(Group):
     def colour_of(self, run: Trajectory) -> Colour:
         return self.theme.runs[self.story.first_colour + self.story.runs.index(run)]
 
-    def show(self, time: float) -> Self:
+    def seek(self, time: float) -> Self:
         """Becomes the picture at `time` seconds into the story."""
         for stale in self.submobjects[1:]:
             stale.reset_points()  # A scene that is playing still holds it.
@@ -120,7 +120,7 @@ class Playback(Animation):
 
     def interpolate_mobject(self, alpha: float) -> None:
         for panel in self.panels:
-            panel.show(alpha * self.story.timeline.duration)
+            panel.seek(alpha * self.story.timeline.duration)
 
     def layers(self, time: float) -> tuple[list[Mark], list[Mark]]:
         """The backdrops and the action of all the panels."""

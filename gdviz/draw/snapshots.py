@@ -44,7 +44,8 @@ class SnapshotsPanel(FitPanel):
         self._times = [self.story.timeline.time_of(run, step) for run, step in self._shots]
         self._ends = [self.curve(run.params[step], view)[-1, 1] for run, step in self._shots]
         gap = 76 if self._two_lines else 38
-        heights = [float(end[1]) for end in self._ends]
+        # Lines that leave by the same edge keep the order in which they leave it.
+        heights = [float(y + (view.box.right - x) * np.sign(y - view.box.centre[1]) / 1000) for x, y in self._ends]
         self._heights = spread(heights, gap, view.box.top + 10, view.box.bottom - gap + 30) if heights else []
 
     def action(self, time: float) -> list[Mark]:

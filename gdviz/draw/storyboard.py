@@ -6,8 +6,9 @@ from manim import ManimColor, Scene
 
 from gdviz.descent.study import Study, conduct
 from gdviz.draw.panel import Panel, Playback, stage
+from gdviz.draw.readouts import RaceTable, Readout
 from gdviz.draw.theme import Theme, load_theme
-from gdviz.draw.words import Captions, Notice, RaceTable, Readout, heading
+from gdviz.draw.words import Captions, Notice, heading
 from gdviz.settings import ClipSettings, RunSettings
 from gdviz.story import captions
 from gdviz.story.captions import Beats

@@ -152,7 +152,8 @@ class SurfacePanel(Panel):
                 string: str, spot: Floats, gap: float, size: int, colour: Any, outward: Floats = outward
             ) -> Text:
                 reach = gap + abs(outward[0]) * width_of(string, size) / 2 + abs(outward[1]) * size * 0.4
-                return text(string, *(spot + reach * outward).tolist(), size=size, colour=colour, align=0.5)
+                x, y = (spot + reach * outward).tolist()
+                return text(string, x, y, size, colour, 0.5)
 
             for spot, (place, label) in zip(spots[2:], self._ticks[axis], strict=True):
                 rules.append(np.array([spot, spot + 9 * outward]))

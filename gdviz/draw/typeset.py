@@ -16,9 +16,10 @@ _EM = 100
 # The red bar marks the baseline. Users' text arrives as an input, so Typst never reads it as markup.
 _PAGE = f"""
 #set page(width: auto, height: auto, margin: 0pt, fill: none)
-#set text(font: ("New Computer Modern", "Libertinus Serif"), size: {_EM}pt, top-edge: "baseline")
-#show regex("[{SUPERSCRIPTS}]+"): raised => super(typographic: false, size: 0.7em,
-  raised.text.clusters().map(each => "0123456789−".clusters().at("{SUPERSCRIPTS}".clusters().position(c => c == each))).join())
+#set text(font: ("New Computer Modern", "Libertinus Serif"), size: {_EM}pt, top-edge: "baseline", ligatures: false)
+#let lowered = "{SUPERSCRIPTS}".clusters().zip("0123456789−".clusters()).to-dict()
+#show regex("[{SUPERSCRIPTS}]+"): raised => super(
+  typographic: false, size: 0.7em, raised.text.clusters().map(each => lowered.at(each)).join())
 #box(width: 0pt, text(fill: rgb("#ff0000"), "|"))"""
 _SVG = "{http://www.w3.org/2000/svg}"
 _NUMERIC = re.compile(f"[0-9.,−×{SUPERSCRIPTS}]+")

@@ -33,17 +33,24 @@ class Formulas(Scripted):
         name_width = max(formula(line.name).width for line in lines)
         widest = name_width + max(formula(line.rule).width + formula(line.working).width for line in lines) + 0.6
         heights = np.array([2.5 if "/" in line.name + line.rule else 1.6 for line in self._lines[0]])
-        self._size = max(28, int(min(40, box.width / widest, box.height / heights.sum())))
+        # A short box shows the cost and its derivatives on two pages.
+        everything = range(len(heights))
+        pages = [everything] if box.height >= 34 * heights.sum() else [everything[:3], everything[3:]]
+        tallest = max(heights[page].sum() for page in pages)
+        self._size = max(28, int(min(40, box.width / widest, box.height / tallest)))
         self._equals = box.left + (name_width + 0.3) * self._size
-        heights *= min(box.height / heights.sum(), 1.35 * self._size)
-        top = box.centre[1] - heights.sum() / 2
-        self._baselines = (top + np.cumsum(heights) - heights / 2 + 0.25 * self._size).round().tolist()
+        heights *= min(box.height / tallest, 1.35 * self._size)
+        self._pages = []
+        for page in pages:
+            middles = box.centre[1] - heights[page].sum() / 2 + np.cumsum(heights[page]) - heights[page] / 2
+            self._pages.append(dict(zip(page, (middles + 0.25 * self._size).round().tolist(), strict=True)))
 
     def action(self, time: float) -> list[Mark]:
         script, size, theme = self.script, self._size, self.theme
         cue, step = script.latest_cue(time), script.step(time)
         marks: list[Mark] = []
-        for line, y in zip(self._lines[step], self._baselines, strict=True):
+        for row, y in self._pages[-1 if script.shown("partials", time) else 0].items():
+            line = self._lines[step][row]
             current = step > 0 or line.cue == {"numbers": "partials", "arrow": "partials"}.get(cue, cue)
             ink, shown = theme.ink if current else theme.muted, script.shown(line.cue, time)
             filled = script.shown("numbers", time) if line.cue == "partials" else script.shown(line.cue, time, 0.035)
@@ -83,7 +90,7 @@ class WorkedFit(Scripted, FitPanel):
         row, prediction = view(
             np.array([[data.x[0], data.y[0]], [data.x[0], self.model.predict(params, data.x[:1])[0]]])
         )
-        example = [
+        example: list[Mark] = [
             Shape(clip_segments(np.array([[row, prediction]]), view.box), ink, 3, script.shown("residuals", time)),
             Dots(
                 np.array([spot for spot in (row, prediction) if view.box.holds(spot)]),
@@ -138,6 +145,6 @@ class WorkedContour(Scripted, ContourPanel):
         place = (tip - 20 * uphill + sideways * 76 * np.sign(sideways[0] or 1)).clip(
             view.box.inset(20)[:2], view.box.inset(20)[2:]
         )
-        label = text("gradient", *place.tolist(), size=SMALL, colour=ink, align=0.5).faded(opacity)
+        label = text("gradient", place[0], place[1], SMALL, ink, 0.5).faded(opacity)
         texts = [label, *(mark for mark in marks if isinstance(mark, Text))]
         return [*gradient, *(mark for mark in marks if not isinstance(mark, Text)), *apart(texts)]

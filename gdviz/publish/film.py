@@ -15,7 +15,7 @@ def write_film(target: Path, chapters: Sequence[tuple[str, Sequence[Path]]]) -> 
         for path in (path for _, paths in chapters for path in paths):
             with av.open(path) as part:
                 source = part.streams.video[0]
-                stream = film.streams[0] if lengths else film.add_stream_from_template(source)
+                stream = film.streams.video[0] if lengths else film.add_stream_from_template(source)
                 lengths[path], tick = source.duration or 0, source.time_base or Fraction(1)
         marks: list[Any] = []
         for title, paths in chapters:

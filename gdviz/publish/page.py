@@ -1,7 +1,9 @@
 """A figure to paste into a post, and a page of such figures."""
 
+from base64 import b64encode
 from collections.abc import Sequence
 from html import escape
+from pathlib import Path
 from urllib.parse import quote
 
 from gdviz.video.jobs import Clip
@@ -53,6 +55,15 @@ def figure(clip: Clip, kinds: Sequence[str]) -> str:
     words = {"title": escape(clip.title), "description": escape(clip.description)}
     html = _FIGURE.format(width=clip.size[0], height=clip.size[1], name=name, sources=sources, **words)
     return html.encode("ascii", "xmlcharrefreplace").decode()  # Survives a host page in any encoding.
+
+
+def inline(clip: Clip, file: Path) -> str:
+    """With the file's content in it, for a notebook."""
+    kind, words = file.suffix[1:], escape(clip.description)
+    content = f'/{kind};base64,{b64encode(file.read_bytes()).decode()}" style="max-width: 100%"'
+    if kind in ("gif", "png"):
+        return f'<img alt="{words}" src="data:image{content}>'
+    return f'<video controls muted loop playsinline aria-label="{words}" src="data:video{content}></video>'
 
 
 def page(title: str, figures: Sequence[tuple[Clip, str]]) -> str:

@@ -136,12 +136,12 @@ def outcome(run: Trajectory) -> str:
 
 def journey(run: Trajectory) -> str:
     objective = run.objective
-    columns = zip(
-        (*objective.names, objective.loss_name), (*objective.gauges, number), (*run.params.T, run.loss), strict=True
+    start, end = (
+        [*(gauge(run.params[at, axis]) for axis, gauge in enumerate(objective.gauges)), number(run.loss[at])]
+        for at in (0, -1)
     )
-    return "Over the run, " + ", ".join(
-        f"{name} goes from {show(values[0])} to {show(values[-1])}" for name, show, values in columns
-    )
+    changes = zip((*objective.names, objective.loss_name), start, end, strict=True)
+    return "Over the run, " + ", ".join(f"{name} goes from {first} to {last}" for name, first, last in changes)
 
 
 def _race(story: Story) -> tuple[str, tuple[float, str], str]:
@@ -178,7 +178,8 @@ def _race(story: Story) -> tuple[str, tuple[float, str], str]:
         )
     if arrived:
         tied = [run.label for run in arrived if reading(run) == reading(arrived[0])]
-        closing = f"{len(arrived)} of {len(runs)} converged; {' and '.join(tied)} in the fewest {timeline.unit}s, {when(arrived[0]).split()[0]}."
+        winners = " and ".join(tied) if len(tied) < 3 else f"{len(tied)} of them"
+        closing = f"{len(arrived)} of {len(runs)} converged; {winners} first, in {when(arrived[0])}."
         if len(arrived) == 1:
             closing = f"Only {arrived[0].label} converged, in {when(arrived[0])}."
     elif len(lost) == len(runs):

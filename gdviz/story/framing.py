@@ -11,7 +11,7 @@ from gdviz.descent.trajectory import Trajectory
 
 def knots(last: int, every_to: int = 120, later: int = 380) -> Ints:
     """Each of the first steps, then ever fewer, so that drawing costs the same for any number of steps."""
-    spread = np.geomspace(every_to, last, later).round() if last > every_to else []
+    spread = np.geomspace(every_to, last, later).round() if last > every_to else np.empty(0)
     return np.unique(np.concatenate([np.arange(min(every_to, last) + 1), spread]).astype(np.intp))
 
 

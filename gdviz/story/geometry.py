@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gdviz.data.dataset import Floats
+from gdviz.data.dataset import Bools, Floats
 
 SHORT_SIDE = 1080
 
@@ -60,9 +60,8 @@ class Box(NamedTuple):
     def union(self, other: "Box") -> "Box":
         return Box(min(self[0], other[0]), min(self[1], other[1]), max(self[2], other[2]), max(self[3], other[3]))
 
-    def holds(self, points: Floats) -> Floats:
-        inside: Floats = ((points >= self[:2]) & (points <= self[2:])).all(axis=-1)
-        return inside
+    def holds(self, points: Floats) -> Bools:
+        return np.asarray(((points >= self[:2]) & (points <= self[2:])).all(axis=-1))
 
 
 def _cut(low: float, high: float, shares: tuple[float, ...], gap: float) -> list[tuple[float, float]]:
@@ -100,7 +99,7 @@ class Window(NamedTuple):
         spare = self.size * [across - 1, up - 1] / 2
         return Window(*(self.corners + np.array([-spare, spare])).ravel().tolist())
 
-    def holds(self, points: Floats) -> Floats:
+    def holds(self, points: Floats) -> Bools:
         return Box(*self).holds(points)
 
     def towards(self, other: "Window", share: float) -> "Window":

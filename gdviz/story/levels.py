@@ -37,12 +37,12 @@ class Ellipses(Contours):
 
     def __init__(self, fit: LineFit, shot: Shot) -> None:
         least = fit.least_loss or 0.0
-        top = float(fit.loss(grid_over(*shot.wide.corners, 2, 2)).max()) - least
+        top = float(fit.loss(grid_over(shot.wide.corners, 2, 2)).max()) - least
         unit_ring = np.ptp(fit.ring(np.array(1.0), CIRCLE) - fit.minima[0], axis=0) + 1e-300
         innermost = min(float((0.17 * shot.close.size / unit_ring).min()) ** 2, top / 100)
         innermost = max(innermost, top * 1e-9)
         if not shot.close.holds(fit.minima[0]):
-            innermost = max(innermost, 0.999 * float(fit.loss(grid_over(*shot.close.corners, 40, 40)).min() - least))
+            innermost = max(innermost, 0.999 * float(fit.loss(grid_over(shot.close.corners, 40, 40)).min() - least))
         count = int(np.clip(np.log(top / innermost) / np.log(2.2), 8, 13))
         excess = np.geomspace(top, innermost, count + 1)[1:]
         self.levels, self._rings, self._centre = least + excess, fit.ring(excess, CIRCLE), fit.minima[0]
@@ -68,7 +68,7 @@ def floor_of(objective: Objective, values: Floats) -> float | None:
 
 def sampled(objective: Objective, window: Window, across: int, up: int) -> tuple[Floats, Floats]:
     """A grid of points and the loss at each, NaN where it is undefined."""
-    grid = grid_over(*window.corners, across, up)
+    grid = grid_over(window.corners, across, up)
     values = objective.drawn_loss(grid)
     return grid, np.where(np.abs(values) < 1e250, values, np.nan)
 

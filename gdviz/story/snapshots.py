@@ -16,7 +16,7 @@ def snapshot_steps(run: Trajectory, view: View, most: int) -> list[int]:
     candidates = np.unique([*(min(int(rounded(step, 1)), steps[-1]) for step in steps.tolist()), steps[-1]])
     x = np.linspace(view.window.x0, view.window.x1, 9)
     heights = (run.objective.predict(run.params[candidates], x) - view.window.y0) / view.window.size[1]
-    seen = ((heights > 0) & (heights < 1)).sum(axis=1) > 5
+    seen = ((heights > 0) & (heights < 1)).sum(axis=1) > 6
     seen[-1] = True
     candidates, heights = candidates[seen], heights[seen].clip(-0.5, 1.5)
     chosen = [len(candidates) - 1, 0][:most]

@@ -71,6 +71,6 @@ class Story:
 def between(values: Floats, index: float) -> Floats:
     before = int(index)
     if index - before < 1e-8:
-        return values[before]
+        return np.asarray(values[before])
     blend: Floats = values[before] + (index - before) * (values[before + 1] - values[before])
     return blend

@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from gdviz.data.dataset import Floats
-from gdviz.descent.objective import Bools, Objective
+from gdviz.data.dataset import Bools, Floats
+from gdviz.descent.objective import Objective
 from gdviz.story.geometry import Box, Window, joined
 from gdviz.story.levels import NOTHING, floor_of, sampled
 from gdviz.story.ticks import LinearTicks, Ticks, decade_ticks

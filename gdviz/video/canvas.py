@@ -59,7 +59,11 @@ def _is_sprawling(mark: Mark) -> bool:
 
 
 def _has_only_moved(old: Mark, new: Mark) -> bool:
-    return isinstance(old, Shape) and isinstance(new, Shape) and (old.style, old.points.shape) == (new.style, new.points.shape)
+    return (
+        isinstance(old, Shape)
+        and isinstance(new, Shape)
+        and (old.style, old.points.shape) == (new.style, new.points.shape)
+    )
 
 
 def _swept(old: Shape, new: Shape, zoom: float) -> list[Box]:
@@ -75,10 +79,15 @@ def _swept(old: Shape, new: Shape, zoom: float) -> list[Box]:
     strip, pixel = STRIP / zoom, 1 / zoom
     lefts = np.arange(0, high[:, 0].max(initial=0) + pixel, strip)
     inside = (low[:, :1] < lefts + strip + pixel) & (high[:, :1] > lefts - pixel)
-    tops, bottoms = np.where(inside, low[:, 1:], np.inf).min(axis=0, initial=np.inf), np.where(inside, high[:, 1:], 0).max(axis=0, initial=0)
+    tops, bottoms = (
+        np.where(inside, low[:, 1:], np.inf).min(axis=0, initial=np.inf),
+        np.where(inside, high[:, 1:], 0).max(axis=0, initial=0),
+    )
     strips = zip(lefts.tolist(), tops.tolist(), bottoms.tolist(), strict=True)
     # Drawn in a little, each snaps back out to its own strip and no further.
-    return [Box(left + 2 * pixel, top, left + strip - 2 * pixel, bottom) for left, top, bottom in strips if top < bottom]
+    return [
+        Box(left + 2 * pixel, top, left + strip - 2 * pixel, bottom) for left, top, bottom in strips if top < bottom
+    ]
 
 
 class Canvas:

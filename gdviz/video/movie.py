@@ -1,5 +1,6 @@
 """MP4 and WebM files with true colours."""
 
+import os
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from fractions import Fraction
@@ -9,7 +10,7 @@ from typing import Any
 
 import av
 import numpy as np
-from av.video.reformatter import VideoReformatter
+from av.video.reformatter import Colorspace, VideoReformatter
 
 from gdviz.video.canvas import Patch, Pixels
 
@@ -24,7 +25,7 @@ def _codec(kind: str, coarseness: int, fps: int, short_side: int) -> tuple[str, 
         return "libvpx-vp9", {**keyframes, **speed, "crf": str(min(63, 20 + 2 * coarseness)), "b": "0"}
     # A constant quantiser and a fixed frame pattern switch off the look-ahead. Stitchable clips join into a film.
     quantiser = (26 if short_side >= 1080 else 22) + coarseness
-    tuning = f"qp={quantiser}:scenecut=0:bframes=0:weightp=0:psy=0:stitchable=1"
+    tuning = f"qp={quantiser}:scenecut=0:bframes=0:weightp=0:psy=0:deadzone-inter=17:stitchable=1"
     return "libx264", {**keyframes, "preset": "veryfast", "x264-params": tuning}
 
 
@@ -33,7 +34,7 @@ def _converter(width: int, height: int) -> VideoReformatter:
     return VideoReformatter()  # One for each size, since changing size rebuilds it.
 
 
-def _planes(frame: av.VideoFrame) -> list[Pixels]:
+def _planes(frame: Any) -> list[Pixels]:
     return [np.frombuffer(plane, np.uint8).reshape(-1, plane.line_size)[:, : plane.width] for plane in frame.planes]
 
 
@@ -50,7 +51,7 @@ class Movies:
             converted = _converter(right - left, bottom - top).reformat(
                 av.VideoFrame.from_numpy_buffer(pixels[top:bottom, left:right], "bgra"),
                 format="yuv420p",
-                dst_colorspace="ITU709",
+                dst_colorspace=Colorspace.ITU709,
                 dst_color_range="MPEG",
                 interpolation="AREA",
                 threads=1,
@@ -77,7 +78,7 @@ def movies(paths: Sequence[Path], size: tuple[int, int], fps: int, coarseness: i
             context.width, context.height, context.pix_fmt = *size, "yuv420p"
             context.colorspace = context.color_primaries = context.color_trc = _BT709
             context.color_range, context.thread_type = _LIMITED_RANGE, "FRAME"
-            context.thread_count = 3  # Each thread holds frames, and more of them would only wait for the drawing.
+            context.thread_count = min(4, os.cpu_count() or 1)  # More would hold frames and wait for the drawing.
         yield Movies(streams, size, fps)
         for stream in streams:
             stream.container.mux(stream.encode())

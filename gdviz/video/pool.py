@@ -42,7 +42,8 @@ class _Worker:
         except (BrokenPipeError, EOFError, pickle.UnpicklingError):
             if (code := process.wait()) < 0:
                 raise GdvizError(
-                    f"The process drawing {job.name} was killed (signal {-code}). If memory ran out, lower -q or --jobs."
+                    f"The process drawing {job.name} was killed (signal {-code}). "
+                    "If memory ran out, lower -q or --jobs."
                 ) from None
             self._log.seek(0)
             cause = self._log.read().decode(errors="replace").strip().rpartition("\n")[2]

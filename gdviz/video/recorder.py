@@ -73,7 +73,8 @@ class _Recorder:
         sizes = (self.job.settings.max_size or 0, self._path(kind).stat().st_size)
         cap, least = (f"{short(size / 1000, 3)} kB" for size in sizes)
         return InputError(
-            f"{self._path(kind).name} cannot be made to fit {cap}: the smallest is {least}. Raise --max-size or lower --duration."
+            f"{self._path(kind).name} cannot be made to fit {cap}: the smallest is {least}. "
+            "Raise --max-size or lower --duration."
         )
 
     def _frames(self, size: tuple[int, int], fps: float) -> Iterator[tuple[Pixels, list[Patch]]]:
@@ -101,9 +102,8 @@ class _Recorder:
         canvas.draw(
             backdrop, [mark._replace(opacity=1) if isinstance(mark, Text) and mark.opacity else mark for mark in action]
         )
-        Image.frombuffer("RGB", self.job.settings.pixels, canvas.pixels.data, "raw", "BGRX").save(
-            self._path("png"), compress_level=3
-        )  # type: ignore[arg-type]
+        image = Image.frombuffer("RGB", self.job.settings.pixels, canvas.pixels, "raw", "BGRX")
+        image.save(self._path("png"), compress_level=3)
 
     def movies(self, kinds: list[str]) -> None:
         size, fps = self.job.settings.pixels, self.job.settings.rate
