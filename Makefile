@@ -1,0 +1,34 @@
+BIN := .venv/bin
+.PHONY: demo test lint bench sweep gallery reference
+
+demo: .venv/installed
+	$(BIN)/gdviz render
+
+test: .venv/installed-dev
+	$(BIN)/pytest -n 2
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+
+bench: .venv/installed-bench
+	$(BIN)/python benchmarks/peers.py
+
+sweep: .venv/installed-bench
+	$(BIN)/python benchmarks/sweep.py
+
+gallery: .venv/installed
+	$(BIN)/python scripts/gallery.py
+
+reference: .venv/installed
+	$(BIN)/python scripts/reference.py > docs/cli.md
+
+.venv/installed: pyproject.toml
+	scripts/setup.sh
+	@touch $@
+
+.venv/installed-dev .venv/installed-bench: .venv/installed-%: pyproject.toml
+	scripts/setup.sh $*
+	@touch $@

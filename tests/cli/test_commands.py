@@ -1,0 +1,116 @@
+import json
+import os
+import pty
+import subprocess
+import sys
+
+import pytest
+from click.testing import CliRunner
+from pytest import approx
+from support import COMMAND, command, names_in
+
+from gdviz import InputError
+from gdviz.cli import doctor
+from gdviz.cli.commands import gdviz
+
+
+def imported_by(*arguments):
+    done = subprocess.run([sys.executable, "-X", "importtime", *arguments], capture_output=True, text=True, check=True)
+    return {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+
+
+def test_only_what_is_needed_is_imported():
+    for arguments in (["-c", "import gdviz"], ["-m", "gdviz", "render", "--help"], ["-m", "gdviz", "scenes"]):
+        assert not imported_by(*arguments) & {"manim", "sklearn", "numpy"}
+    assert imported_by("-m", "gdviz", "run") & {"manim", "sklearn", "sympy"} == {"sklearn"}
+
+
+def test_json_follows_the_contract():
+    done = command("run", "--steps", "10000", "--json")
+    facts = json.loads(done.stdout, parse_constant=pytest.fail)
+    (run,) = facts["runs"]
+    assert (facts["rows_used"], facts["rows_dropped"]) == (150, 0)
+    assert (run["label"], run["lr"], run["steps"], run["status"]) == ("gd", 0.01, 10000, "stopped")
+    assert [*run["params"], run["loss"]] == approx([-2.2445, 0.592472, 0.208879], rel=1e-5)
+    assert "Stopped short" in done.stderr
+
+
+def test_the_table_compares_a_race_from_standard_input():
+    done = command("run", "--data", "-", "--lr", "0.1", "--lr", "0.6", "--steps", "999", input="0,1\n1,3\n2,4\n3,8\n")
+    rows = [" ".join(line.split()) for line in done.stdout.splitlines()]
+    assert rows[3].startswith("gd lr=0.1 0.1 999 converged at 2") and "diverged" in rows[4]
+    assert rows[5] == "least squares 0.7 2.2 0.45" and "0.4759" in done.stderr
+
+
+def test_bad_input_gets_one_line_and_exit_2(tmp_path):
+    done = command("render", "contuor", cwd=tmp_path, code=2)
+    assert done.stderr.startswith("Error: There is no scene 'contuor'. Did you mean 'contour'? Choose from: contour, ")
+    assert done.stderr.count("\n") == 1 and done.stdout == "" and names_in(tmp_path) == []
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        *((f"run --lr {value}", "--lr") for value in ("nan", "inf", "0", "-1", "0,01")),
+        *((f"run --steps {value}", "--steps") for value in ("0", "-5", "1.5", "1e9")),
+        *((f"render --duration {value}", "--duration") for value in ("0", "nan", "9999")),
+        *((f"render --size {value}", "--size") for value in ("801x600", "9000x9000", "wide", "2000x200")),
+        ("rendr", "Did you mean 'render'"),
+        ("run --start 1", "two numbers"),
+        ("run --data irs", "Did you mean 'iris'"),
+        ("run --data gone.csv", "No such file"),
+        ("run --optimizer adm", "Did you mean 'adam'"),
+        ("run --optimizer adam:beta=0.5", "beta1"),
+        ("run --optimizer momentum:beta=1", "beta of momentum"),
+        ("run --optimizer adam:lr=1 --lr 2", "no effect"),
+        ("run --function bowl --data iris", "does not apply"),
+        ("run --function bowl --optimizer sgd", "needs data"),
+        ("run --model logistic --data wine", "two classes"),
+        ("run --hue 1", "8 apart"),
+        ("run" + "".join(f" --lr {rate}" for rate in range(1, 11)), "up to 9"),
+        ("render fit --function bowl", "needs data"),
+        ("render step --model logistic", "needs a line"),
+        ("render --theme drak", "Did you mean 'dark'"),
+        ("render -o a.mp4", "one scene"),
+        ("render fit -o a.mov", "does not write"),
+        ("render fit -o a.gif -f mp4", "different formats"),
+        ("render fit --at 3", "-f png"),
+        ("render fit --at 99 --steps 5 -f png", "past the last step"),
+        ("render --jobs 0", "--jobs"),
+        ("build lectur", "Did you mean 'lecture'"),
+    ],
+)
+def test_refusals(tmp_path, monkeypatch, arguments, words):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(InputError, match=words):
+        CliRunner().invoke(gdviz, arguments.split(), catch_exceptions=False)
+    assert names_in(tmp_path) == []
+
+
+@pytest.mark.parametrize("arguments", [["run", "--save", "link.csv"], ["render", "fit", "-o", "t.gif"]])
+def test_the_input_is_never_overwritten(tmp_path, arguments):
+    (tmp_path / "t.gif").write_text("0,1\n1,3\n")
+    (tmp_path / "link.csv").symlink_to("t.gif")
+    assert "is an input" in command(*arguments, "--data", "t.gif", cwd=tmp_path, code=2).stderr
+    assert (tmp_path / "t.gif").read_text() == "0,1\n1,3\n"
+
+
+def test_a_terminal_gets_a_progress_bar(tmp_path):
+    screen, terminal = pty.openpty()
+    subprocess.run([*COMMAND, "render", "loss", "-ql", "--duration", "0.5"], cwd=tmp_path, stderr=terminal, check=True)
+    os.close(terminal)
+    shown = os.read(screen, 100_000)
+    os.close(screen)
+    assert b"Rendering" in shown and b"100%" in shown
+
+
+def test_version_and_scenes():
+    assert "version 0." in command("--version").stdout
+    assert all(len(line.split()) > 5 for line in command("scenes").stdout.splitlines())
+
+
+def test_doctor_passes_or_gives_the_cure(monkeypatch):
+    assert [line.split()[0] for line in command("doctor").stdout.splitlines()] == ["ok"] * 4
+    monkeypatch.setitem(sys.modules, "typst", None)
+    name, healthy, detail = doctor.examine()[-1]
+    assert (name, healthy) == ("fonts", False) and detail.endswith("pip install --force-reinstall typst")

@@ -1,0 +1,69 @@
+import csv
+
+import pytest
+from pytest import approx
+from support import YEARS, T
+
+import gdviz
+from gdviz.story.story import Story
+
+
+def replay(tmp_path, text, **options):
+    (tmp_path / "path.csv").write_text(text)
+    return gdviz.descend(path=tmp_path / "path.csv", **(options or T)).runs
+
+
+@pytest.mark.parametrize(
+    ("landscape", "options"), [({}, {"lr": [0.01, 0.06], "steps": 300}), (YEARS, {}), ({"function": "beale"}, {})]
+)
+def test_saved_runs_replay_exactly(tmp_path, landscape, options):
+    study = gdviz.descend(**landscape, **options)
+    replayed = gdviz.descend(**landscape, path=gdviz.save(study, tmp_path / "saved.csv"))
+    for run, again in zip(study.runs, replayed.runs, strict=True):
+        assert (again.label, again.status, again.steps) == (run.label, run.status, run.steps)
+        assert (again.params == run.params).all() and again.loss == approx(run.loss)
+
+
+def test_the_first_format_still_opens(tmp_path):
+    (run,) = replay(tmp_path, "run,step,intercept,slope,loss\ngd,0,0.0,0.0,22.5\ngd,1,0.4,0.875,7.87\n")
+    assert (run.label, run.params.tolist()) == ("gd", [[0, 0], [0.4, 0.875]])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "0,0\n0.4,0.875\n",
+        "m,b\n0,0\n0.875,0.4\n",
+        "i;theta_0;theta_1;cost\n0;0;0;9\n1;0,4;0,875;3\n",
+        "# w b\n0 0\n0.875 0.4\n",
+    ],
+)
+def test_paths_from_other_code(tmp_path, text):
+    assert replay(tmp_path, text)[0].params.tolist() == [[0, 0], [0.4, 0.875]]
+
+
+def test_a_path_that_skips_steps_keeps_their_numbers(tmp_path):
+    (tmp_path / "path.csv").write_text("step,b,m\n0,0,0\n100,0.5,1\n200,0.6,2\n")
+    study = gdviz.descend(**T, path=tmp_path / "path.csv")
+    story, (run,) = Story.of(study), study.runs
+    assert {run.step_at(story.recorded(run, time / 10)) for time in range(100)} == {0, 100, 200}
+
+
+def test_an_overflowed_path_ends_as_diverged(tmp_path):
+    (run,) = replay(tmp_path, "0,0\n5,9\n-40,-90\ninf,inf\nnan,nan\n")
+    assert (run.steps, run.status) == (2, "diverged")
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [("p,q,r\n1,2,3\n4,5,6\n", "Name them"), ("b,m\n0,0\n1,\n2,2\n", "Line 3"), ("step,b,m\n1,0,0\n1,1,1\n", "rise")],
+)
+def test_unclear_paths_are_refused(tmp_path, text, words):
+    with pytest.raises(gdviz.InputError, match=words):
+        replay(tmp_path, text)
+
+
+def test_a_label_never_becomes_a_spreadsheet_formula(tmp_path):
+    (tmp_path / "path.csv").write_text("run,b,m\n=1+1,0,0\n=1+1,1,1\n")
+    saved = gdviz.save(gdviz.descend(**T, path=tmp_path / "path.csv"), tmp_path / "out.csv")
+    assert list(csv.reader(saved.read_text().splitlines()))[1][0] == "'=1+1"

@@ -1,0 +1,61 @@
+import pytest
+
+import gdviz
+from gdviz.documents import locate
+from gdviz.draw.theme import load_theme
+from gdviz.draw.typeset import letter
+
+
+@pytest.mark.parametrize(
+    "string", ["R&D<5%", "a_b^2$#x", '"q"\\', "#panic()", "*b*_i_", "<b>x</b>", "a--b//c", "=@[x]"]
+)
+def test_each_typed_character_is_drawn_as_itself(string):
+    assert [glyph for glyph, _, _ in letter(string).glyphs] == [letter(each).glyphs[0][0] for each in string]
+
+
+def test_a_character_that_no_font_has_is_reported(tmp_path):
+    (note,) = gdviz.render(
+        gdviz.descend(), "loss", output=tmp_path / "a.png", quality="l", title="a \U0010fffc b"
+    ).notes
+    assert "No font here has \U0010fffc," in note
+
+
+def contrast(first, second):
+    def luminance(colour):
+        linear = [part / 12.92 if part <= 0.04045 else ((part + 0.055) / 1.055) ** 2.4 for part in colour]
+        return 0.05 + 0.2126 * linear[0] + 0.7152 * linear[1] + 0.0722 * linear[2]
+
+    return max(luminance(first) / luminance(second), luminance(second) / luminance(first))
+
+
+@pytest.mark.parametrize("name", ["dark", "light"])
+def test_text_has_enough_contrast(name):
+    theme = load_theme(name)
+    assert (
+        min(contrast(colour, theme.background) for colour in (theme.ink, theme.muted, *theme.runs, *theme.groups))
+        >= 4.5
+    )
+    assert min(contrast(theme.ink, ground) for ground in (*theme.bands, *theme.surface)) >= 4.5
+    assert not set(theme.runs) & set(theme.groups)
+
+
+def test_a_theme_may_be_a_copy_or_a_few_changes(tmp_path):
+    path = tmp_path / "mine.toml"
+    path.write_bytes(locate("theme", "light").read_text().replace("\n", "\r\n").encode("utf-8-sig"))
+    assert load_theme(str(path)) == load_theme("light")
+    path.write_text('base = "light"\nruns = ["#00f"]')
+    assert load_theme(str(path)).runs == ((0, 0, 1), *load_theme("light").runs[1:])
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ('backgrond = "red"', "Did you mean 'background'"),
+        ('ink = "#12"', "ink holds"),
+        ("ink = #123456", "not valid TOML"),
+    ],
+)
+def test_faulty_themes(tmp_path, text, words):
+    (tmp_path / "mine.toml").write_text(text)
+    with pytest.raises(gdviz.InputError, match=words):
+        load_theme(str(tmp_path / "mine.toml"))

@@ -1,0 +1,97 @@
+import json
+
+import av
+import numpy as np
+import pytest
+from pptx import Presentation
+from pytest import approx
+from support import command, decoded, names_in
+
+import gdviz
+from gdviz.documents import shipped
+from gdviz.recipe import plan_recipe
+
+RECIPE = """
+title = "Week 3"
+data = "tables/t.csv"
+lr = 0.1
+steps = 50
+quality = "l"
+duration = 2
+film = true
+
+[[clip]]
+scene = "fit"
+title = "A <line> & more"
+notes = "Say hello."
+
+[[clip]]
+scene = "fit"
+steps = 1
+
+[[clip]]
+scene = "contour"
+name = "bowl"
+function = "bowl"
+"""
+
+
+def plan(tmp_path, text, **overrides):
+    (tmp_path / "week.toml").write_text(text)
+    return plan_recipe(str(tmp_path / "week.toml"), overrides, tmp_path)
+
+
+def test_a_recipe_gives_clips_numbers_a_film_a_deck_and_a_page(tmp_path):
+    (tmp_path / "course/tables").mkdir(parents=True)
+    (tmp_path / "course/tables/t.csv").write_text("x,y\n0,1\n1,3\n2,4\n3,8\n")
+    (tmp_path / "course/week.toml").write_text(RECIPE)
+    done, out = command("build", "course/week.toml", "-f", "pptx", "-f", "html", cwd=tmp_path), tmp_path / "videos"
+    names = [f"{name}.{kind}" for name in ("fit", "fit-2", "bowl") for kind in ("mp4", "png", "json", "figure.html")]
+    assert names_in(out) == sorted([*names, "week.mp4", "week.pptx", "week.html"]) and len(done.stdout.split()) == 15
+    assert json.loads((out / "fit-2.json").read_text())["runs"][0]["params"] == approx([0.4, 0.875])
+    assert (out / "week.html").read_text().count("<video") == 3
+
+    with av.open(out / "week.mp4") as film:
+        chapters = [(each["metadata"]["title"], float(each["start"] * each["time_base"])) for each in film.chapters()]
+        assert [frame.time for frame in film.decode(video=0)] == approx(np.arange(14 * 15) / 15)
+    assert chapters[:2] == [("Week 3", 0), ("A <line> & more", 2)] and [start for _, start in chapters[2:]] == [6, 10]
+    assert (decoded(out / "week.mp4", [209])[209] == decoded(out / "bowl.mp4")[29]).all()
+
+    slides = Presentation(out / "week.pptx").slides
+    slide, movie = slides[0], slides[0].shapes[1]
+    assert len(slides) == 3 and slide.shapes.title.text == "A <line> & more"
+    assert slide.notes_slide.notes_text_frame.text.startswith("Say hello.\n")
+    assert "MSE goes from 22.50" in movie.element.nvPicPr.cNvPr.get("descr")
+    assert movie.poster_frame.blob == (out / "fit.png").read_bytes()
+    assert (out / "fit.mp4").read_bytes() in [link.target_part.blob for link in slide.part.rels.values()]
+    assert slide.element.xpath("//p:cmd[@cmd='playFrom(0.0)']//p:spTgt/@spid") == [str(movie.shape_id)]
+
+
+def test_options_override_the_recipe(tmp_path):
+    orders = plan(tmp_path, 'x = "old"\n' + RECIPE, data="other.csv", steps="7").orders
+    assert [(order.source.data, order.source.x, order.source.steps) for order in orders] == [
+        ("other.csv", None, 7)
+    ] * 2 + [(None, None, 7)]
+
+
+@pytest.mark.parametrize("name", shipped("recipe"))
+def test_a_printed_recipe_is_the_built_in_one(tmp_path, name):
+    assert plan(tmp_path, command("build", name, "--print").stdout).orders == plan_recipe(name, {}, tmp_path).orders
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ('[[clip]]\nscene = "fit"\nstep = 3', "clip 1: .*Did you mean 'steps'"),
+        ('[[clips]]\nscene = "fit"', "Did you mean 'clip'"),
+        ('[clip]\nscene = "fit"', r"Add a \[\[clip\]\]"),
+        ("[[clip]]\nlr = 1", "names no scene"),
+        ('[[clip]]\nscene = "fit"\nlr = nan', "finite"),
+        ('[[clip]]\nscene = "fit"\nname = "../out"', "will not do"),
+        ('[[clip]]\nscene = "fit"\nname = "week"', "taken"),
+        ("[[clip]]\nscene = fit", "not valid TOML"),
+    ],
+)
+def test_faulty_recipes(tmp_path, text, words):
+    with pytest.raises(gdviz.InputError, match=words):
+        plan(tmp_path, text)

@@ -1,0 +1,141 @@
+import re
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from pytest import approx
+from support import FIVE, YEARS, T, panel_of, played
+
+import gdviz
+from gdviz.descent.lessons import first_steps, four_rates
+from gdviz.digits import number
+from gdviz.draw.contour import ContourPanel
+from gdviz.draw.readouts import Readout
+from gdviz.story import captions
+from gdviz.story.geometry import Box, Window, clip_polygon, clip_segments
+from gdviz.story.story import Story
+from gdviz.story.terrain import ELEVATION, Lens, Sight, Terrain
+from gdviz.story.worked import worked_lines
+
+RUNS = [
+    {},
+    {"steps": 10_000},
+    YEARS,
+    T | {"lr": 0.6},
+    {"optimizer": ["gd", "sgd"]},
+    {"function": "beale", "optimizer": FIVE},
+    {"model": "logistic"},
+]
+
+
+@pytest.mark.parametrize("options", RUNS)
+def test_the_clock_runs_from_the_first_step_to_the_last_and_holds(options):
+    story = Story.of(gdviz.descend(**options))
+    for run in story.runs:
+        steps = [story.timeline.index(run, time) for time in np.linspace(0, 10, 601)]
+        assert steps[0] == approx(0, abs=1e-6) and np.diff(steps).min() > -1e-9
+        assert story.recorded(run, 8.5) == run.last
+
+
+@pytest.mark.parametrize("options", [each for each in RUNS if "lr" not in each])
+def test_something_moves_every_second_and_nothing_jumps(options):
+    _, playback = played("contour", gdviz.descend(**options))
+    story, axes = playback.story, panel_of(playback, ContourPanel).axes
+    times = np.arange(42, 510) / 60
+    spots = np.array([[axes.view(time)(story.point(run, time)) for run in story.runs] for time in times])
+    moves = np.linalg.norm(np.diff(spots, axis=0), axis=-1).max(axis=1)
+    assert np.convolve(moves, np.ones(60), "valid").min() > 5
+    assert moves.max() < 60 or any(run.batches for run in story.runs)
+
+
+def test_the_first_steps_are_seen_one_by_one():
+    story = Story.of(gdviz.descend())
+    shown = [story.recorded(story.runs[0], frame / 60) for frame in range(600)]
+    assert all(shown.count(step) >= 6 for step in range(6))
+
+
+def test_the_read_out_shows_a_recorded_step_and_its_own_loss():
+    study = gdviz.descend()
+    readout = panel_of(played("fit", study)[1], Readout)
+    for time in np.linspace(0, 10, 40):
+        step, intercept, slope, loss = (
+            float(mark.string.replace(",", "").replace("−", "-")) for mark in readout.action(time)
+        )
+        b, m = study.runs[0].params[int(step)]
+        assert (intercept, slope) == approx((b, m), abs=5.1e-4)
+        assert loss == approx(np.mean((b + m * study.data.x - study.data.y) ** 2), rel=5.1e-4)
+
+
+@pytest.mark.parametrize("options", [*RUNS, {"optimizer": "sgd"}, {"steps": 1}])
+def test_only_a_converged_run_is_called_converged(options):
+    story = Story.of(gdviz.descend(**options))
+    claims = re.search(r"(?<!has )[Cc]onverged", " ".join(caption for _, caption in captions.beats(story)))
+    assert bool(claims) == any(run.status == "converged" for run in story.runs)
+
+
+def test_iris_captions():
+    words = [caption for _, caption in captions.beats(Story.of(gdviz.descend()))]
+    assert "first 9 steps" in words[0] and "43 times" in words[1]
+
+
+def test_a_diverging_run_is_framed_on_its_first_overshoots():
+    study = gdviz.descend(**T, lr=0.6)
+    view = panel_of(played("contour", study)[1], ContourPanel).axes.first_view
+    assert view.window.holds(study.runs[0].points[:3]).all()
+    assert np.hypot(*(view(np.zeros(2)) - view(np.array([0.7, 2.2])))) > 80
+
+
+def test_the_four_rates_do_what_their_names_say():
+    slow, right, bouncing, wild = four_rates(gdviz.descend(**T)).runs
+    turns = [(np.diff(np.sign(np.diff(run.points[:8, 1]))) != 0).sum() for run in (slow, bouncing, wild)]
+    assert (
+        turns == [0, 6, 6] and right.loss[-1] < slow.loss[-1] and bouncing.loss[-1] < bouncing.loss[0] < wild.loss[-1]
+    )
+
+
+@pytest.mark.parametrize(
+    "options", [{}, {"cost": "mse"}, {"cost": "sse"}, YEARS, {"x": [1e-5, 2e-5, 4e-5], "y": [2e6, 5e6, 11e6]}]
+)
+def test_a_calculator_gets_the_worked_figures(options):
+    study = first_steps(gdviz.descend(**options), 3)
+    (run,), fit = study.runs, study.objective
+    for step in range(3):
+        results = []
+        for line in worked_lines(run, step):
+            plain = re.sub(r'"([^"]+)" times 10\^\((-?\d+)\)', r"\1e\2", line.working)
+            plain = plain.replace('"', "").replace(",", "").replace("−", "-").replace("times", "*")
+            *_, result = sides = [eval(side) for side in plain.split("=")[1:]]
+            assert number(sides[0]) == number(result)
+            results.append(result)
+        squares = np.sum((run.params[step, 0] + run.params[step, 1] * fit.data.x - fit.data.y) ** 2)
+        cost = squares / {"half-mse": 2 * len(fit.data), "mse": len(fit.data), "sse": 1}[fit.cost]
+        gradient = (run.points[step] - run.points[step + 1]) / run.lr
+        assert results[2:] == approx([cost, *gradient, *run.points[step + 1]], rel=6e-4)
+
+
+@given(st.integers(0, 9999))
+def test_clipping_keeps_exactly_what_is_inside(seed):
+    random, box = np.random.default_rng(seed), Box(0, 0, 10, 10)
+    segment = random.uniform(-10, 20, (1, 2, 2))
+    share = box.holds(np.linspace(*segment[0], 4000)).mean()
+    length = np.linalg.norm(np.diff(clip_segments(segment, box), axis=1))
+    assert length == approx(share * np.linalg.norm(np.diff(segment, axis=1)), abs=0.03)
+    low, high = np.sort(random.uniform(-10, 20, (2, 2)), axis=0)
+    x, y = clip_polygon(Box(*low, *high).corners, box).T
+    assert abs(x @ np.roll(y, 1) - y @ np.roll(x, 1)) / 2 == approx(
+        np.prod(high.clip(0, 10) - low.clip(0, 10)), abs=1e-9
+    )
+
+
+def test_hills_hide_what_a_traced_ray_says_they_do():
+    objective, azimuth = gdviz.descend(function="sin(x)*cos(y)").objective, 0.5
+    terrain = Terrain(objective, Window(-6, -6, 6, 6))
+    sight = Sight(terrain, Lens(terrain, Box(0, 0, 1400, 800), azimuth), azimuth)
+    points = terrain.lifted(np.random.default_rng(0).uniform(-5.9, 5.9, (1500, 2)))
+    reach = np.linspace(0.02, 3, 400)[:, None]
+    rays = points[:, :2] + reach[..., None] * [np.sin(azimuth), -np.cos(azimuth)]
+    above = terrain.lifted(6 * rays)[..., 2] - (points[:, 2] + reach * np.tan(ELEVATION))
+    cover = np.where((np.abs(rays) <= 1).all(axis=-1), above, -1).max(axis=0)
+    assert (cover > 0.05).sum() > 300 and not sight.sees(points[cover > 0.05]).any()
+    assert (cover < 0).sum() > 300 and sight.sees(points[cover < 0]).mean() > 0.99

@@ -1,0 +1,129 @@
+"""Decodes what the command writes."""
+
+import av
+import numpy as np
+import pytest
+from PIL import Image, ImageSequence
+from pytest import approx
+from support import command, decoded, drawn, names_in, panel_of, played, psnr
+
+import gdviz
+from gdviz.draw.contour import ContourPanel
+from gdviz.draw.fit import FitPanel
+from gdviz.draw.readouts import Readout
+
+pytestmark = pytest.mark.xdist_group("files")
+ORANGE, FRAMES = (255, 160, 64), (60, 130, 215, 300, 400, 599)
+
+
+@pytest.fixture(scope="module")
+def videos(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("default")
+    done = command("render", "-f", "mp4", "-f", "gif", cwd=folder)
+    assert done.stderr == "" and sorted(done.stdout.split()) == names_in(folder)[1:]
+    assert names_in(folder) == [
+        "videos",
+        *(f"videos/{name}.{kind}" for name in ("contour", "fit") for kind in ("gif", "mp4")),
+    ]
+    return folder / "videos"
+
+
+def expected(playback, frame):
+    """The parameters at a frame, from a plain loop over the rows."""
+    (run,), data, params = playback.story.runs, playback.story.model.data, np.array([2, -7.5])
+    index = playback.story.timeline.index(run, frame / 60)
+    design = np.column_stack([np.ones(150), data.x])
+    for share in (*[1] * int(index), index % 1):
+        params = params - share * 0.01 * design.T @ (design @ params - data.y) / 150
+    return params
+
+
+def pixel(view, x, y):
+    box, window = view
+    return np.interp(x, window[::2], box[::2]), np.interp(y, window[1::2], (box.bottom, box.top), -1, -1)
+
+
+def is_orange(pixels):
+    return np.abs(pixels.astype(int) - ORANGE).max(axis=-1) < 45
+
+
+def test_the_line_is_where_the_trajectory_says(videos):
+    playback, checked = played("fit")[1], 0
+    for frame, image in decoded(videos / "fit.mp4", FRAMES).items():
+        view, (intercept, slope) = panel_of(playback, FitPanel).axes.view(frame / 60), expected(playback, frame)
+        for x in (4.55, 5.95, 7.05):
+            column, row = pixel(view, x, intercept + slope * x)
+            if row > 0:
+                found = np.flatnonzero(is_orange(image[int(view.box.top) : int(view.box.bottom), int(column)]))
+                assert found.mean() + 0.5 + view.box.top == approx(row, abs=1.5)
+                checked += 1
+    assert checked >= 15
+
+
+def test_the_point_is_where_the_trajectory_says(videos):
+    playback = played("contour")[1]
+    for frame, image in decoded(videos / "contour.mp4", FRAMES).items():
+        view = panel_of(playback, ContourPanel).axes.view(frame / 60)
+        # Only the head is wide enough to hold this square.
+        solid = np.lib.stride_tricks.sliding_window_view(is_orange(image), (11, 11)).all(axis=(2, 3))
+        assert np.argwhere(solid).mean(axis=0)[::-1] + 5.5 == approx(pixel(view, *expected(playback, frame)), abs=1.5)
+
+
+@pytest.mark.parametrize("name", ["fit", "contour"])
+def test_mp4_is_small_faithful_and_plays_everywhere(videos, name):
+    content, (scene, playback) = (videos / f"{name}.mp4").read_bytes(), played(name)
+    assert len(content) <= 2_000_000 and content.index(b"moov") < content.index(b"mdat")
+    with av.open(videos / f"{name}.mp4") as video:
+        stream = video.streams.video[0]
+        codec, frames = stream.codec_context, []
+        assert (codec.name, codec.pix_fmt, codec.width, codec.height) == ("h264", "yuv420p", 1920, 1080)
+        assert (codec.colorspace, codec.color_primaries, codec.color_trc, codec.color_range) == (1, 1, 1, 1)
+        for at, frame in enumerate(video.decode(stream)):
+            frames.append((frame.time, frame.key_frame))
+            if at % 40 == 10:
+                luma = 16 + drawn(scene, playback, at / 60) @ [0.2126, 0.7152, 0.0722] * 219 / 255
+                assert psnr(frame.to_ndarray()[:1080], luma) >= 46, at
+        assert stream.duration * stream.time_base == 10
+    assert [time for time, _ in frames] == approx(np.arange(600) / 60)
+    assert np.diff(np.flatnonzero([key for _, key in frames])).max() <= 120
+
+
+@pytest.mark.parametrize("name", ["fit", "contour"])
+def test_gif_is_small_and_steady(videos, name):
+    assert (videos / f"{name}.gif").stat().st_size < 1_500_000
+    with Image.open(videos / f"{name}.gif") as gif:
+        assert (gif.size, gif.info["loop"]) == ((960, 540), 0)
+        frames = [(frame.info["duration"], np.array(frame.convert("RGB"))) for frame in ImageSequence.Iterator(gif)]
+    assert sum(delay for delay, _ in frames) == 10_000
+    assert all((image[:75, :400] == frames[0][1][:75, :400]).all() for _, image in frames)
+    last = drawn(*played(name), 10, (960, 540))
+    assert psnr(frames[-1][1], last) > 42 and (frames[-1][1][0, 0] == last[0, 0]).all()
+
+
+def test_webm_and_any_size_and_rate(tmp_path):
+    command("render", "loss", "-o", "a.webm", "--size", "360x640", "--fps", "10", "--duration", "2", cwd=tmp_path)
+    frames = decoded(tmp_path / "a.webm")
+    assert (
+        len(frames) == 20 and psnr(frames[19], drawn(*played("loss", size="360x640", duration=2), 2, (360, 640))) > 32
+    )
+
+
+@pytest.mark.parametrize("step", [0, 3, 4321])
+def test_png_at_a_step(tmp_path, step):
+    study = gdviz.descend()
+    (path,) = gdviz.render(study, "fit", output=tmp_path / "a.png", at=step).paths
+    scene, playback = played("fit", study)
+    time = playback.story.timeline.time_of(study.runs[0], step)
+    assert panel_of(playback, Readout).action(time)[0].string == f"{step:,}"
+    with Image.open(path) as image:
+        assert (np.array(image)[:950] == drawn(scene, playback, time)[:950]).all()
+
+
+@pytest.mark.parametrize("kind", ["gif", "mp4"])
+def test_max_size_is_met_or_refused(tmp_path, kind):
+    clip = ["render", "fit", "-o", f"a.{kind}", "-ql", "--duration", "4"]
+    command(*clip, "--max-size", "100kB", cwd=tmp_path)
+    earlier = (tmp_path / f"a.{kind}").read_bytes()
+    assert 30_000 < len(earlier) <= 100_000
+    assert "cannot be made to fit" in command(*clip, "--max-size", "2kB", cwd=tmp_path, code=2).stderr
+    assert (tmp_path / f"a.{kind}").read_bytes() == earlier and names_in(tmp_path) == [f"a.{kind}"]
