@@ -18,7 +18,7 @@ def shipped(kind: str) -> dict[str, Path]:
 
 
 def locate(kind: str, name: str) -> Path:
-    path = shipped(kind).get(name) or Path(name).expanduser()
+    path = shipped(kind).get(name.lower()) or Path(name).expanduser()
     if len(path.name) > 255 or not path.is_file():
         raise unknown(kind, name, shipped(kind), ", or the path of a TOML file")
     return path

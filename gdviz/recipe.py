@@ -63,7 +63,7 @@ def _read_table(table: dict[str, Any], folder: Path, own_keys: list[str]) -> dic
         if key in ("data", "x", "y", "hue") and not isinstance(value, list):
             value = checks.text(key, value)
         is_file = key == "path" or (key == "data" and data_file(value) and value != "-")
-        if isinstance(value, str) and (is_file or (key == "theme" and value not in shipped("theme"))):
+        if isinstance(value, str) and (is_file or (key == "theme" and value.lower() not in shipped("theme"))):
             value = str(folder / Path(value).expanduser())
         values[key] = value
     return values

@@ -8,6 +8,11 @@ from gdviz.data.dataset import Dataset, Floats, Ints
 from gdviz.descent.objective import Model, Pair
 
 DRAWN_BINS = 200
+CACHED = 12_000  # Floats worked on at a time: few enough to stay in the processor's cache.
+
+
+def _parts(count: int, size: int) -> list[slice]:
+    return [slice(first, first + size) for first in range(0, count, size)]
 
 
 def _sigmoid(scores: Floats) -> Floats:
@@ -47,16 +52,20 @@ class LogisticFit(Model):
         return self._loss_over(points, sums[shares > 0] / shares[shares > 0], shares[shares > 0])
 
     def _loss_over(self, points: Floats, values: Floats, shares: Floats) -> Floats:
-        flat, block = points.reshape(-1, 2), max(1, 100_000 // len(values))
+        flat, block = points.reshape(-1, 2), max(1, CACHED // len(values))
         losses = -flat @ self._positive
-        for first in range(0, len(flat), block):
-            scores = flat[first : first + block, :1] + flat[first : first + block, 1:] * values
-            losses[first : first + block] += (np.maximum(scores, 0) + np.log1p(np.exp(-np.abs(scores)))) @ shares
+        for part in _parts(len(flat), block):
+            for rows in _parts(len(values), CACHED):
+                scores = flat[part, :1] + flat[part, 1:] * values[rows]
+                losses[part] += (np.maximum(scores, 0) + np.log1p(np.exp(-np.abs(scores)))) @ shares[rows]
         return np.maximum(losses, 0).reshape(points.shape[:-1])
 
     def gradient(self, a: float, b: float) -> Pair:
-        predicted = _sigmoid(a + b * self._values) * self._shares
-        return float(predicted.sum() - self._positive[0]), float(predicted.dot(self._values) - self._positive[1])
+        by_a, by_b = (-self._positive).tolist()
+        for rows in _parts(len(self._values), CACHED):
+            predicted = _sigmoid(a + b * self._values[rows]) * self._shares[rows]
+            by_a, by_b = by_a + float(predicted.sum()), by_b + float(predicted.dot(self._values[rows]))
+        return by_a, by_b
 
     def batch_gradient(self, a: float, b: float, rows: Ints) -> Pair:
         x = self.x[rows]

@@ -11,9 +11,10 @@ import numpy as np
 from gdviz.data.dataset import Floats
 from gdviz.data.files import FileTable
 from gdviz.data.sources import Reading
+from gdviz.data.table import name_key
 from gdviz.descent.loop import find_breakdown
 from gdviz.descent.objective import Objective
-from gdviz.descent.trajectory import Ending, Trajectory
+from gdviz.descent.trajectory import Ending, Trajectory, refuse_crowd
 from gdviz.errors import InputError
 
 _ALIASES = {
@@ -66,9 +67,13 @@ def read_paths(path: Path, objective: Objective, notes: list[str]) -> list[Traje
     params = np.stack([columns[name].numbers(notes) for name in objective.names], axis=-1)
     steps = columns["step"].numbers(notes) if "step" in columns else None
     labels = np.array(columns["run"].labels() if "run" in columns else [path.stem] * len(lines), object)
-    runs = []
+    spellings: dict[str, list[str]] = {}  # A slip of case does not start another run.
     for label in dict.fromkeys(labels.tolist()):
-        rows = labels == label
+        spellings.setdefault(name_key(label).rstrip("."), []).append(label)
+    refuse_crowd(len(spellings))
+    runs = []
+    for label, *others in spellings.values():
+        rows = np.isin(labels, np.array([label, *others], object))
         defined = np.isfinite(params[rows]).all(axis=1)
         if not defined[0] or (np.diff(defined.astype(int)) > 0).any():
             raise InputError(

@@ -17,11 +17,10 @@ from gdviz.descent.loop import descend
 from gdviz.descent.objective import Model, Objective
 from gdviz.descent.optimizers import Optimizer, parse_optimizer
 from gdviz.descent.paths import read_paths
-from gdviz.descent.trajectory import Trajectory
+from gdviz.descent.trajectory import Trajectory, refuse_crowd
 from gdviz.errors import InputError
 from gdviz.settings import EXCLUDES, RunSettings, option_name
 
-MAX_RUNS = 9
 MAX_ROW_VISITS = 10**10
 
 
@@ -52,7 +51,6 @@ def conduct(settings: RunSettings) -> Study:
         objective = _model(settings, rate_given, notes)
     if settings.path:
         runs = read_paths(settings.path, objective, notes)
-        _refuse_crowd(len(runs))
     else:
         start = defaults.default_start(objective, rate_given)
         if settings.start:
@@ -113,11 +111,6 @@ def _refuse_conflicts(settings: RunSettings) -> None:
         raise InputError("--cost does not apply with --model logistic, which descends the log loss. Leave it out.")
 
 
-def _refuse_crowd(count: int) -> None:
-    if count > MAX_RUNS:
-        raise InputError(f"That makes {count} runs, and a race holds up to {MAX_RUNS}. Leave some out.")
-
-
 def _entrants(settings: RunSettings) -> list[Optimizer]:
     """Each optimiser that has no rate of its own runs at each --lr."""
     named = [parse_optimizer(text) for text in settings.optimizer] or [Optimizer()]
@@ -126,7 +119,7 @@ def _entrants(settings: RunSettings) -> list[Optimizer]:
     entrants = [
         replace(each, lr=rate) for each in named for rate in ((each.lr,) if each.lr else settings.lr or (None,))
     ]
-    _refuse_crowd(len(entrants))
+    refuse_crowd(len(entrants))
     return list(dict.fromkeys(entrants))
 
 

@@ -10,6 +10,14 @@ from gdviz.data.dataset import Floats
 from gdviz.descent.batches import Batches
 from gdviz.descent.objective import Objective
 from gdviz.descent.optimizers import Optimizer
+from gdviz.errors import InputError
+
+MAX_RUNS = 9
+
+
+def refuse_crowd(count: int) -> None:
+    if count > MAX_RUNS:
+        raise InputError(f"That makes {count:,} runs, and a race holds up to {MAX_RUNS}. Leave some out.")
 
 
 class Ending(Enum):

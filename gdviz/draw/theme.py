@@ -40,7 +40,7 @@ def load_theme(name: str = "dark") -> Theme:
     """A built-in theme or a TOML file."""
     path = locate("theme", name)
     own = read_toml(path)
-    base = str(own.pop("base", "dark"))
+    base = str(own.pop("base", "dark")).lower()
     if base not in shipped("theme"):
         raise unknown("base theme", base, shipped("theme"))
     defaults, keys = read_toml(shipped("theme")[base]), [field.name for field in fields(Theme)]
