@@ -6,7 +6,7 @@ from functools import cache
 from importlib.resources import files
 from pathlib import Path
 
-from gdviz.errors import unknown
+from gdviz.errors import InputError, unknown
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,8 @@ def scenes() -> dict[str, SceneEntry]:
 
 
 def scene(name: str) -> SceneEntry:
+    if not isinstance(name, str):
+        raise InputError(f'Name each scene by itself, as in render(study, "fit", "loss"), not {name!r}.')
     if name.lower() not in scenes():
         raise unknown("scene", name, scenes())
     return scenes()[name.lower()]

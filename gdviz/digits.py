@@ -67,6 +67,6 @@ class Gauge:
         return 10.0 ** (min(0, last) if self._plain else last)
 
     def __call__(self, value: float) -> str:
-        if self._plain and abs(value) < self.resolution * 1e8:
+        if self._plain and abs(value) < 10.0 ** min(7, max(self.power, 0) + 3):
             return fixed(value, max(0, SIGNIFICANT - 1 - self.power))
         return number(value if abs(value) >= self.resolution / 2 else 0)

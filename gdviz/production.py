@@ -55,8 +55,11 @@ def produce(plan: Plan, pool: Pool, progress: Callable[[float], None] = lambda s
 
 
 def _remarks(job: Job, clip: Clip) -> list[str]:
-    # A lesson's runs stop short or diverge on purpose.
-    return list(job.study.notes) if clip.study else remarks(job.study)
+    if not clip.study:
+        return remarks(job.study)
+    # A lesson's own runs stop short or diverge on purpose.
+    (run, *rivals), own = job.study.runs, f"The {job.scene} scene makes its own runs of plain batch descent."
+    return [*job.study.notes, *[own] * bool(rivals or run.optimizer is None or run.optimizer.name != "gd")]
 
 
 def _formats(plan: Plan, order: Order) -> list[str]:
@@ -131,9 +134,14 @@ def _publish(plan: Plan, jobs: list[Job], clips: list[Clip], stage: Path) -> Non
         if "pptx" in order.settings.format:
             slides.append((clip, job.theme.background, order.notes))
         if plan.is_recipe:
-            words = {"title": clip.title, "captions": clip.captions, "description": clip.description}
+            words = {
+                "title": clip.title,
+                "captions": clip.captions,
+                "description": clip.description,
+                "notes": _remarks(job, clip),
+            }
             numbers = json.dumps(
-                words | summary(clip.study or job.study), indent=2, ensure_ascii=False, allow_nan=False
+                summary(clip.study or job.study) | words, indent=2, ensure_ascii=False, allow_nan=False
             )
             clip.file(stage, "json").write_text(numbers + "\n", "utf-8")
     if figures and plan.is_recipe:

@@ -1,4 +1,4 @@
-"""A point descending the contour map of the loss, leaving a trail."""
+"""The path of the descent on a contour map of the loss."""
 
 from gdviz.draw.contour import ContourPanel
 from gdviz.draw.storyboard import Storyboard

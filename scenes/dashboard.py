@@ -11,7 +11,7 @@ class Dashboard(Storyboard):
         story, theme = self.pace(log_share=0.3), self.theme
         body = self.frame(story)
         if self.study.data is None:  # A function has no fit to show.
-            contour, loss = body.split(3, 2)
+            contour, loss = body.split(4, 3)
             self.tell(ContourPanel(story, contour, theme), LossPanel(story, loss, theme))
             return
         if body.height < 600 and story.is_race:  # A race's table has taken the room, and shows the losses itself.

@@ -7,6 +7,8 @@ NEEDS = "data"
 
 
 class Fit(Storyboard):
+    shows_ground = False
+
     def construct(self) -> None:
         story = self.pace()
         self.tell(FitPanel(story, self.frame(story), self.theme))

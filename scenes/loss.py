@@ -5,6 +5,8 @@ from gdviz.draw.storyboard import Storyboard
 
 
 class Loss(Storyboard):
+    shows_ground = False
+
     def construct(self) -> None:
         story = self.pace(log_share=0.75)  # Here the count itself is what moves.
         self.tell(LossPanel(story, self.frame(story), self.theme))

@@ -1,7 +1,6 @@
 """Four learning rates side by side: too small, about right, oscillating and diverging."""
 
-import numpy as np
-
+from gdviz.descent.diagnosis import valley_ratio
 from gdviz.descent.lessons import RATE_STEPS, four_rates
 from gdviz.digits import short
 from gdviz.draw.comparison import ColumnHeading, SharedContour, SharedSlope
@@ -19,13 +18,18 @@ class Rates(Storyboard):
         self.study = four_rates(self.study)
         story = Story(self.study.runs, counting(RATE_STEPS, self.settings.duration or 14))
         limit = short(story.objective.stable_limit or 0)
-        captions = [
-            "The same start and the same gradients: only the rate differs.",
-            "Too small, it creeps. Past half the limit, each step overshoots.",
-            f"Above the limit of {limit}, each overshoot is larger than the last.",
-        ]
-        beats = list(zip(np.array([0, 0.3, 0.65]) * story.timeline.duration, captions, strict=True))
-        facts = f"stable below {limit}; {subtitle(story)}"
+        right, least = self.study.runs[1], story.objective.least_loss or 0
+        stalls = right.loss[-1] - least > 0.1 * least and valley_ratio(right) > 5
+        captions = {
+            0.0: "Only the rate differs. The dashed line is the least-squares slope.",
+            0.2: f"Above the limit of {limit}, each overshoot is larger than the last.",
+            0.45: "Past half the limit, it overshoots but settles. Too small, it creeps.",
+            0.72: "Even a good rate only reaches the valley floor; the long crawl is still to come."
+            if stalls
+            else "A rate well inside the limit closes in with no overshoot.",
+        }
+        beats = [(share * story.timeline.duration, caption) for share, caption in captions.items()]
+        facts = f"stable below {limit}; {subtitle(story, on_z=True)}"
         body = self.frame(story, f"Four learning rates{subject(story)}", facts, beats, race_table=False)
 
         across = 4 if body.width > 1.5 * body.height else 2

@@ -1,10 +1,10 @@
 """Raw and standardised x side by side: a valley against a bowl."""
 
-from gdviz.descent.diagnosis import valley_ratio
+from gdviz.descent.diagnosis import valley_words
 from gdviz.descent.lessons import raw_and_standardised
 from gdviz.descent.objective import Model
 from gdviz.descent.trajectory import Trajectory
-from gdviz.digits import counted, rounded, short
+from gdviz.digits import counted
 from gdviz.draw.comparison import ColumnHeading
 from gdviz.draw.contour import ContourPanel
 from gdviz.draw.panel import Panel
@@ -25,7 +25,7 @@ class Scaling(Storyboard):
         raw, standard = self.study.runs
         assert isinstance(standard.objective, Model)
         story = Story.of(self.study, self.settings.duration or 14)
-        ratio = short(rounded(valley_ratio(raw), 2))
+        ratio = valley_words(raw)
         beats = [
             (0.0, "Both start from the same line, each at a rate that suits it."),
             (

@@ -7,6 +7,8 @@ NEEDS = "data"
 
 
 class Snapshots(Storyboard):
+    shows_ground = False
+
     def construct(self) -> None:
         story = self.pace()
         self.tell(SnapshotsPanel(story, self.frame(story), self.theme))

@@ -16,10 +16,12 @@ class Step(Storyboard):
         self.study = first_steps(self.study, STEPS)
         script = Script(self.study.runs[0], self.settings.duration or 36)
         story = Story(self.study.runs, script.timeline(), self.study.seed)
-        facts = subtitle(story) + (f" to {story.model.standardising}" if story.model.standardised else "")
+        facts = subtitle(story, on_z=True)
         frame = stage()
         is_square = 0.7 < frame.width / frame.height < 1.5  # Then the formulas need the read-out's room.
-        body = self.frame(story, f"One step of descent{subject(story)}", facts, script.beats(), live=not is_square)
+        # In the data's units, a read-out would contradict working that is done on z.
+        live = not (is_square or story.model.standardised)
+        body = self.frame(story, f"One step of descent{subject(story)}", facts, script.beats(), live=live)
         plots, formulas = (
             body.rows(6, 5) if is_square else body.split(8, 9) if body.width > body.height else body.rows(3, 2)
         )

@@ -9,7 +9,7 @@ import click
 from gdviz import api, catalogue, checks
 from gdviz.cli.options import given, jobs_option, options_of
 from gdviz.documents import locate
-from gdviz.errors import unknown
+from gdviz.errors import InputError, unknown
 from gdviz.plan import Plan, plan_scenes
 from gdviz.settings import ClipSettings, RunSettings
 
@@ -96,6 +96,8 @@ def build(recipe: str, output: str, film: bool | None, show: bool, jobs: str | N
     """
     from gdviz.recipe import plan_recipe
 
+    if show and (given(options) or film is not None):
+        raise InputError("--print shows the recipe as it is. Leave out the other options, then add them to your copy.")
     if show:
         click.echo(locate("recipe", recipe).read_bytes(), nl=False)
     else:

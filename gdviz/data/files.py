@@ -7,23 +7,15 @@ from collections.abc import Sequence
 from itertools import chain, islice
 from pathlib import Path
 
-from gdviz.data.cells import Habits, is_missing, is_number, marks_shown
+from gdviz.data.cells import Habits, is_number, marks_shown
+from gdviz.data.header import could_be_header, first_data_row
 from gdviz.data.sources import SAMPLE_ROWS, Reading, Row, open_source
-from gdviz.data.table import Column, Table, mostly_numeric, name_key
+from gdviz.data.table import Column, Table, mostly_numeric, name_key, numbered
 from gdviz.errors import InputError
 
 _INDEX_NAMES = {"", "index", "id", "#", "no", "no.", "row", "rownames", "unnamed: 0"}
-_SUMMARY = re.compile(
-    r"(grand |sub-?)?totals?( .*)?|sum|summe|gesamt|totale?|mean|average|avg|合計|итого", re.IGNORECASE
-)
-
-
-def _has_content(row: Row) -> bool:
-    return bool("".join(row[1]).strip())
-
-
-def _is_comment(cells: list[str]) -> bool:
-    return cells[0].startswith("# ") or cells[0] == "#"
+_TOTAL = re.compile(r"(.* |sub-?)?totals?( .*)?", re.IGNORECASE)
+_SUMMARY = re.compile(r"sum|summe|gesamt|totale|mean|median|average|avg|min(imum)?|std|合計|итого", re.IGNORECASE)
 
 
 class FileTable(Table):
@@ -31,7 +23,9 @@ class FileTable(Table):
         """`wanted` are the columns that the user asked for, which help to tell the header from a title."""
         source = open_source(path, reading)
         self.name, self.notes = "standard input" if str(path) == "-" else path.name, []
-        self._rest = filter(_has_content, source.rows)
+        self._comments: list[int] = []
+        self._past_header = False
+        self._rest = filter(self._has_content, source.rows)
         self._word, self._spaced = source.row_word, source.delimiter.isspace() and source.delimiter != "\t"
         sample = list(islice(self._rest, SAMPLE_ROWS))
         widths = Counter(len(cells) for _, cells in sample if len(cells) > 1 and any(map(is_number, cells)))
@@ -39,18 +33,22 @@ class FileTable(Table):
             raise InputError(
                 f"{self.name} holds no table of numbers. It needs two columns or more, "
                 "separated by commas, semicolons, tabs or spaces."
+                + (f" Its {self._word} {sample[-1][0]} reads {' | '.join(sample[-1][1])[:60]!r}." if sample else "")
             )
         width = widths.most_common(1)[0][0]
         even = [cells for _, cells in sample if len(cells) == width and any(map(is_number, cells))]
         numeric = [at for at in range(width) if mostly_numeric([cells[at] for cells in even])]
-        first = _first_data_row(sample, numeric, width, wanted)
+        first = first_data_row(sample, numeric, width, wanted)
         header = self._header(sample[first - 1][1], even, source.delimiter) if first else []
-        self._sample, self._width = sample[first:], len(header) if len(header) > 1 else width
+        self._past_header = True
+        self._sample, self._width = (
+            list(filter(self._has_content, sample[first:])),
+            len(header) if len(header) > 1 else width,
+        )
         header += [""] * (self._width - len(header))
         if not self._sample:
             raise InputError(f"{self.name} has a header but no rows under it.")
-        if skipped := [line for line, cells in sample[: max(0, first - 1)] if sum(map(is_number, cells)) > 1]:
-            self.notes.append(f"Took {self._word} {skipped[0]} of {self.name} for a title, though it holds numbers.")
+        self._note_doubts(sample[: max(0, first - 1)], numeric, has_header=bool(first))
 
         # Sheets often leave their first columns empty; positions count from the table's own edge.
         self._margin = min(
@@ -61,7 +59,31 @@ class FileTable(Table):
         if first and len(self.numeric) > 2 and self._starts_with_index():
             self.numeric = [at for at in self.numeric if at]
         shown = marks_shown(cells[at] for cells in even for at in numeric[:50])
+        self.example = " | ".join(self._sample[0][1][self._margin :])[:80]
         self._habits = Habits(reading.decimal, shown, source.delimiter, source.row_word)
+
+    def _has_content(self, row: Row) -> bool:
+        line, cells = row
+        if cells and (cells[0].startswith("# ") or cells[0] == "#"):
+            # With no numbers it may yet be the header, as NumPy writes it.
+            if any(map(is_number, [cells[0][1:], *cells[1:]])):
+                self._comments.append(line)
+                return False
+            return len(cells) > 1 and not self._past_header
+        return bool("".join(cells).strip())
+
+    def _note_doubts(self, titles: list[Row], numeric: list[int], has_header: bool) -> None:
+        for line, cells in titles[::-1]:
+            if sum(map(is_number, cells)) > 1 or could_be_header(cells, numeric):
+                self.notes.append(f"{self._place(line)} was taken for a title, and passed over.")
+                break
+        (line, top), (_, second) = self._sample[0], self._sample[min(1, len(self._sample) - 1)]
+        if (
+            not has_header
+            and top == [str(at) for at in range(len(top))]
+            and not re.fullmatch(r"[01](\..*)?", second[0])
+        ):
+            self.notes.append(f"{self._place(line)} was read as data. If it is a header, add --skip-rows {line}.")
 
     def _header(self, cells: list[str], even: list[list[str]], delimiter: str) -> list[str]:
         width = len(even[-1])
@@ -73,7 +95,7 @@ class FileTable(Table):
             self._spaced and len(cells) != width
         ):
             return []  # A title above a table that has no header.
-        return [cells[0].removeprefix("# "), *cells[1:]]
+        return [re.sub("^# (?!of )", "", cells[0]), *cells[1:]]
 
     def _starts_with_index(self) -> bool:
         cells = [row[self._margin].strip() for _, row in self._sample[:-1] if len(row) > self._margin]
@@ -87,13 +109,15 @@ class FileTable(Table):
         for row in chain(self._sample, self._rest):
             line, cells = row
             if len(cells) != self._width:
-                if _is_comment(cells):
-                    continue
                 cells = self._evened(line, cells)
             lines.append(line)
             last.append(row)
             for append, at in keep:
                 append(cells[at])
+        if self._comments:
+            self.notes.append(
+                f"Passed over what starts with '# ' as a comment: {numbered(self._word, self._comments)}."
+            )
         self._refuse_summary(dict([*self._sample, *last]), {self._sample[0][0], *(line for line, _ in last)})
         return [
             Column(self.label(at), cells, lines, self._habits) for at, cells in zip(positions, columns, strict=True)
@@ -113,55 +137,16 @@ class FileTable(Table):
         return cells + [""] * (self._width - len(cells))
 
     def _refuse_summary(self, rows: dict[int, list[str]], at_the_ends: set[int]) -> None:
-        found = [
-            (line, word)
-            for line, cells in rows.items()
-            for cell in cells
-            if _SUMMARY.fullmatch(word := cell.strip(" :"))
-        ]
+        words = [(line, cell.strip(" :")) for line, cells in rows.items() for cell in cells]
         # A word that recurs is a category, not the name of a summary.
-        uses = Counter(word for _, word in found)
-        for line, word in found:
-            if word.lower().startswith("sub") or (line in at_the_ends and uses[word] == 1):
+        uses = Counter(word for _, word in words)
+        for line, word in words:
+            is_total = (
+                len(word) < 40 and _TOTAL.fullmatch(word) and (line in at_the_ends or word.lower().endswith("total"))
+            )
+            is_summary = is_total or (line in at_the_ends and _SUMMARY.fullmatch(word))
+            if is_summary and (uses[word] == 1 or word.lower().startswith("sub")):
                 raise InputError(
                     f"{self._place(line)} is a totals row ({word!r}), which would bend the fit. "
                     "Delete it or, if it is an ordinary row, rename it."
                 )
-
-
-def _first_data_row(sample: list[Row], numeric: list[int], width: int, wanted: Sequence[str]) -> int:
-    """The row before it, if there is one, is the header."""
-    rows = [cells + [""] * (width - len(cells)) for _, cells in sample]
-    names = {name_key(name) for name in wanted if not (name.strip().isdecimal() and len(name) < 3)}
-    for index, cells in enumerate(rows):
-        if names and names <= {name_key(cell) for cell in cells}:
-            return index + 1
-
-    def is_data(index: int) -> bool:
-        cells = [rows[index][at] for at in numeric]
-        numbers = sum(map(is_number, cells))
-        if _is_comment(rows[index]) or (index == 0 and _names_years(cells, [rows[-1][at] for at in numeric])):
-            return False
-        if index and _is_header(rows[index - 1], numeric):
-            # Straight under a header even a faulty row is data, to be reported rather than passed over.
-            return numbers > 0 or all(map(is_missing, cells))
-        if rows[index][:3] == ["", "0", "1"]:
-            return False  # The header that pandas gives unnamed columns.
-        if len(sample[index][1]) < width and not all(map(is_number, sample[index][1])):
-            return False
-        starts_as_number = all(re.match(r"\W*\d", cell) or is_missing(cell) for cell in cells)
-        return numbers > 0 and starts_as_number
-
-    return next((index for index in range(len(rows)) if is_data(index)), len(rows))
-
-
-def _is_header(cells: list[str], numeric: list[int]) -> bool:
-    named = [cells[at] for at in numeric if cells[at].strip()]
-    return len(named) >= min(2, len(numeric)) and not any(map(is_number, named))
-
-
-def _names_years(cells: list[str], later: list[str]) -> bool:
-    def are_years(row: list[str]) -> list[bool]:
-        return [bool(re.fullmatch(r"(19|20)\d\d", cell.strip())) for cell in row]
-
-    return len(cells) > 1 and all(are_years(cells)) and not any(are_years(later)) and cells == sorted(set(cells))

@@ -12,7 +12,7 @@ from gdviz.data.cells import is_number
 from gdviz.data.dataset import Dataset, Floats, Ints
 from gdviz.data.files import FileTable
 from gdviz.data.sources import Reading
-from gdviz.data.table import Column, MemoryTable, Table
+from gdviz.data.table import Column, MemoryTable, Table, numbered
 from gdviz.errors import InputError, unknown
 
 MAX_GROUPS = 8
@@ -45,7 +45,7 @@ def load(
     table: Table
     if not all(isinstance(value, str | int) for value in given.values()):
         if data is not None or x is None or y is None:
-            raise InputError("Give x and y both as arrays, with no data, or both as columns of the data.")
+            raise InputError("Give arrays as descend(x=..., y=...), or name columns as descend(data, 'area', 'price').")
         table, name = MemoryTable("the data", given), ""
         table.names = [str(getattr(value, "name", None) or role) for role, value in given.items()]
         return _dataset(table, name, dict(zip(given, range(3), strict=False)), two_classes)
@@ -70,10 +70,14 @@ def _positions(table: Table, wanted: dict[str, str], two_classes: bool) -> dict[
     open_roles = [role for role in "xy" if role not in chosen]
     spare = [position for position in candidates if position not in chosen.values()]
     if open_roles and len(spare) != len(open_roles):
-        reason = "so choose" if len(spare) > len(open_roles) else "and needs two. If it has them, choose"
+        options = " and ".join("-" + role for role in open_roles)
+        if len(spare) > len(open_roles):
+            raise InputError(
+                f"{table.name} has {len(table.numeric)} numeric columns, so choose with {options}. {table.listing()}"
+            )
+        example = f" Its first row reads {table.example!r}." * bool(table.example)
         raise InputError(
-            f"{table.name} has {len(table.numeric)} numeric column{'s' * (len(table.numeric) != 1)}, {reason} "
-            f"with {' and '.join('-' + role for role in open_roles)}. {table.listing()}"
+            f"{table.name} needs two columns of plain numbers, and has {len(table.numeric)}.{example} {table.listing()}"
         )
     if len(open_roles) == 2 and [table.names[position].lower() for position in spare] == ["y", "x"]:
         spare.reverse()
@@ -88,16 +92,16 @@ def _dataset(table: Table, name: str, positions: dict[str, int], two_classes: bo
     kept = ~(np.isnan(x) | np.isnan(y))
     dropped = np.flatnonzero(~kept)
     if len(dropped):
-        listed = ", ".join(str(lines[row]) for row in dropped[:20].tolist()) + (", …" if len(dropped) > 20 else "")
-        plural = "s" * (len(dropped) > 1)
-        notes.append(f"Dropped {len(dropped):,} row{plural} with no x or no y: {word}{plural} {listed}.")
+        places = numbered(word, [lines[row] for row in dropped[:21].tolist()])
+        notes.append(f"Dropped {len(dropped):,} row{'s' * (len(dropped) > 1)} with no x or no y: {places}.")
     x, y = x[kept], y[kept]
     _check_fittable(x, y, columns["x"].name, columns["y"].name)
-    if len(x) > 4 and not two_classes and _is_total(x) and _is_total(y):
-        raise InputError(
-            f"{word.capitalize()} {lines[int(np.flatnonzero(kept)[-1])]} of {table.name} is the sum of the rows above: "
-            "a totals row would bend the fit. Delete it or, if it is an ordinary row, move it up."
-        )
+    for end in (0, -1) if len(x) > 4 and not two_classes else ():
+        if _is_total(x, end) and _is_total(y, end):
+            raise InputError(
+                f"{word.capitalize()} {lines[int(np.flatnonzero(kept)[end])]} of {table.name} is the sum of the "
+                "others: a totals row would bend the fit. Delete it or, if it is an ordinary row, move it inwards."
+            )
     if two_classes and np.ptp(y) == 0:
         raise InputError(f"Only one class of {columns['y'].name!r} has an x value. A classifier needs rows of both.")
     groups, group_names = (y.astype(np.intp), classes) if classes else (np.zeros(len(x), np.intp), ())
@@ -122,8 +126,8 @@ def _check_fittable(x: Floats, y: Floats, x_name: str, y_name: str) -> None:
         raise InputError(f"Column {x_name!r} varies only past its 13th digit. Subtract {x.min():.13g} from it.")
 
 
-def _is_total(values: Floats) -> bool:
-    return bool(values[-1] != 0 and np.isclose(values[:-1].sum(), values[-1], rtol=1e-4, atol=0))
+def _is_total(values: Floats, row: int) -> bool:
+    return bool(values[row] != 0 and np.isclose(values.sum() - values[row], values[row], rtol=1e-4, atol=0))
 
 
 def _in_order(names: Sequence[str]) -> list[str]:

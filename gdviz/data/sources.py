@@ -104,11 +104,11 @@ def _split(lines: Iterable[str], delimiter: str, skipped: int = 0) -> Iterator[R
             yield start, cells
             start = end + 1
     except csv.Error:
-        raise InputError(f"A quote on line {start} is never closed. Close or remove it.") from None
+        raise InputError(f"A quote on line {start} takes in the rows after it. Close or remove it.") from None
 
 
 def _holds_rows(cells: list[str], delimiter: str) -> bool:
-    inner = (line.split(delimiter) for cell in cells for line in cell.splitlines()[1:])
+    inner = (line.split(delimiter) for cell in cells for line in cell.splitlines() if "\n" in cell or "\r" in cell)
     return any(len(parts) >= max(2, len(cells)) and sum(map(is_number, parts)) >= 2 for parts in inner)
 
 

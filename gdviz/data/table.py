@@ -51,6 +51,7 @@ class Table(ABC):
     names: list[str]
     numeric: list[int]  # The columns that could be x or y; a row index is not among them.
     notes: list[str]
+    example = ""  # Its first row, as typed.
 
     @abstractmethod
     def take(self, positions: Sequence[int]) -> list[Column]: ...
@@ -76,7 +77,13 @@ class Table(ABC):
         matches = [at for at, name in enumerate(self.names) if name_key(name.partition("(")[0]) == name_key(wanted)]
         if len(matches) == 1:
             return matches[0]
-        raise InputError(f"{self.name} has no column {wanted!r}. {self.listing()}")
+        turned = " If each variable is a row, transpose it." * (name_key(wanted) in name_key(self.example))
+        raise InputError(f"{self.name} has no column {wanted!r}. {self.listing()}{turned}")
+
+
+def numbered(word: str, lines: Sequence[int]) -> str:
+    """Such as "lines 3, 4"."""
+    return f"{word}{'s' * (len(lines) > 1)} {', '.join(map(str, lines[:20]))}{', …' * (len(lines) > 20)}"
 
 
 def name_key(name: str) -> str:
@@ -96,6 +103,7 @@ class MemoryTable(Table):
                 np.ma.filled(column.astype(float), np.nan) if np.ma.isMA(column) else np.asarray(column)
                 for _, column in pairs
             ]
+            arrays = [array[:, 0] if array.shape[1:] == (1,) else array for array in arrays]
         except (TypeError, ValueError):
             arrays = []
         if not arrays or any(array.ndim != 1 or len(array) != len(arrays[0]) for array in arrays):

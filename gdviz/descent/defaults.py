@@ -45,7 +45,9 @@ def default_rate(objective: Objective, optimizer: Optimizer, start: Floats) -> f
         # One far row curves its batch far more than the table as a whole.
         squares = 1 + objective.x**2
         weight = objective.weight_of(optimizer.batch) if isinstance(objective, LineFit) else 0.25
-        rate = min(0.4, 0.2 * math.sqrt(optimizer.batch), optimizer.batch * float(squares.mean() / squares.max()))
+        # A long valley needs pace; a bowl can afford less jitter.
+        boldness = 0.2 if (objective.condition_number or 0) > 25 or not objective.quadratic else 0.06
+        rate = min(0.4, boldness * math.sqrt(optimizer.batch), optimizer.batch * float(squares.mean() / squares.max()))
         rate = round_down(rate / (weight * float(squares.mean())))
     return rounded(method.rate_share * rate, 2)
 

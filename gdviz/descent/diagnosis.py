@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from gdviz.descent.defaults import default_rate, steps_needed
 from gdviz.descent.logistic import LogisticFit
 from gdviz.descent.objective import Model
@@ -22,6 +24,14 @@ def passed_limit(run: Trajectory) -> float | None:
     return limit if limit and run.lr and run.lr > limit else None
 
 
+def limit_digits(run: Trajectory) -> int:
+    """Enough to show that the stable limit is below the run's rate."""
+    return next(
+        (digits for digits in range(4, 16) if rounded(stable_limit(run) or 0, digits) < rounded(run.lr or 0, digits)),
+        16,
+    )
+
+
 def is_separable(run: Trajectory) -> bool:
     return isinstance(run.objective, LogisticFit) and run.objective.separable
 
@@ -29,6 +39,10 @@ def is_separable(run: Trajectory) -> bool:
 def valley_ratio(run: Trajectory) -> float:
     """How many times longer than wide the rings round the minimum are."""
     return math.sqrt(run.objective.condition_number or 1)
+
+
+def valley_words(run: Trajectory) -> str:
+    return short(rounded(valley_ratio(run), 2))
 
 
 def remarks(study: Study) -> list[str]:
@@ -58,9 +72,13 @@ def diagnose(run: Trajectory) -> str | None:
     if run.diverged or passed_limit(run):
         safe = min(default_rate(objective, run.optimizer, run.points[0]), (run.lr or 0) / 2)
         limit = passed_limit(run)
-        cause = f"is above the stable limit of {limit:.4g}" if limit else "is too high for the slopes that it met"
+        cause = (
+            f"is above the stable limit of {limit:.{limit_digits(run)}g}"
+            if limit
+            else "is too high for the slopes that it met"
+        )
         verb = "diverges" if run.diverged else "cannot settle"
-        return f"The run {verb}: the rate {run.lr:g} {cause}. Lower it, as in --lr {safe:g}{or_scale}."
+        return f"The run {verb}: the rate {run.lr:.15g} {cause}. Lower it, as in --lr {safe:g}{or_scale}."
     if run.ending is Ending.HOVERING:
         cure = "A lower --lr or a larger batch" if run.batches else "A lower --lr"
         return (
@@ -74,7 +92,10 @@ def diagnose(run: Trajectory) -> str | None:
 def _why_short(run: Trajectory, or_scale: str) -> str:
     objective, limit = run.objective, stable_limit(run)
     if run.batches:
-        return "each step sees only part of the table. More --steps help until the jitter takes over; then lower --lr."
+        cause = "it crawls along a narrow valley" if or_scale else "it was still on its way"
+        return f"{cause}. Raise --steps{or_scale}."
+    if run.last > 2 and np.dot(*np.diff(run.points[-3:], axis=0)) < 0 and not objective.quadratic:
+        return "it bounces back and forth. Lower --lr."
     if not (
         isinstance(objective, Model) and limit and run.lr and run.optimizer and run.optimizer.method.update is plain
     ):
@@ -85,7 +106,7 @@ def _why_short(run: Trajectory, or_scale: str) -> str:
     elif run.lr < limit / 20:
         cause, cure = f"the rate is far below the stable limit of {limit:.4g}", "Raise --lr"
     elif valley_ratio(run) > 5:
-        cause, cure = f"the valley is {short(valley_ratio(run), 2)} times longer than it is wide, so descent crawls", ""
+        cause, cure = f"the valley is {valley_words(run)} times longer than it is wide, so descent crawls", ""
     else:
         cause, cure = "it was still on its way", ""
     cures = [cure] * bool(cure) + ["raise --steps"] * (needed < MAX_STEPS)

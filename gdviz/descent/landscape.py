@@ -1,6 +1,7 @@
 """A function of x and y to descend: one of the classics, or the user's formula."""
 
 import math
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -60,7 +61,9 @@ class Landscape(Objective):
         self.classic = CLASSICS.get(name)
         if not self.classic and name.isalpha() and len(name) > 2:
             raise unknown("function", function, CLASSICS, ', or a formula such as "0.1*x^2 + 2*y^2"')
-        self.formula = self.classic.formula if self.classic else " ".join(function.split())
+        self.formula = (
+            self.classic.formula if self.classic else " ".join(re.sub(r"^\s*(z|\w\(x, ?y\))\s*=", "", function).split())
+        )
         self.quadratic = self._compiled.quadratic
         self.gauges = Gauge(0), Gauge(0)
         near = np.array(start or (0.0, 0.0))
@@ -134,12 +137,22 @@ class Landscape(Objective):
         fallen: Bools = outside & (losses < self._lowest - 2 * self.loss_scale)
         return fallen
 
-    def _find_minima(self, region: Floats, near: Floats) -> Floats:
-        points = grid_over((region + np.array([[0.013], [-0.007]])), 15, 15).reshape(-1, 2)
+    def _polished(self, points: Floats) -> Floats:
+        """The minima that Newton's method reaches from these points."""
         with np.errstate(all="ignore"):
             for _ in range(80):
                 points = points + self._newton(points)[0]
-            points = points[self.arrived(points, points[:, 0]) & np.isfinite(self.loss(points))].round(9) + 0.0
+            found: Floats = points[self.arrived(points, points[:, 0]) & np.isfinite(self.loss(points))].round(9) + 0.0
+        return found
+
+    def learn_minima_near(self, points: Floats) -> None:
+        """The first search keeps only a few minima, and runs may end at others."""
+        for minimum in self._polished(points[self._newton(points)[1]]):
+            if not (np.abs(self.minima - minimum).max(axis=1) < 1e-3).any():
+                self.minima = np.vstack([self.minima, minimum])
+
+    def _find_minima(self, region: Floats, near: Floats) -> Floats:
+        points = self._polished(grid_over(region + np.array([[0.013], [-0.007]]), 15, 15).reshape(-1, 2))
         points = points[np.unique(points.round(3) + 0.0, axis=0, return_index=True)[1]]
         inside = ((points >= region[0]) & (points <= region[1])).all(axis=1)
         points = points[inside] if inside.any() else points[np.argsort(np.hypot(*(points - near).T))[:1]]

@@ -89,7 +89,9 @@ def _scikit_learn_fit(data: Dataset) -> Floats:
     from sklearn.linear_model import LogisticRegression
 
     mean, spread = data.x.mean(), data.x.std()
-    solver = LogisticRegression(C=np.inf, solver="newton-cholesky", tol=1e-12, max_iter=200)
+    # scikit-learn 1.10, which Python 3.11 cannot install, renames the penalty.
+    no_penalty = {"alpha": 0.0} if "alpha" in LogisticRegression().get_params() else {"C": np.inf}
+    solver = LogisticRegression(**no_penalty, solver="newton-cg", tol=1e-12, max_iter=200)
     fit = solver.fit(((data.x - mean) / spread)[:, None], data.y)
     slope = fit.coef_[0, 0] / spread
     return np.array([fit.intercept_[0] - slope * mean, slope])

@@ -31,6 +31,8 @@ def descend(
     budget = steps or min(objective.step_budget, NOISY_BUDGET if may_hover else objective.step_budget)
     points, losses = np.empty((budget + 1, 2)), np.empty(budget + 1)
     points[0], losses[0] = start, objective.loss(start)
+    # Jitter is judged only once every row has had its say a few times.
+    patience = max(150, min(3 * batches.per_epoch if batches else 0, 20_000)) if may_hover else np.inf
     walk = _walk(objective, optimizer, start, batches)
     count, ending = 1, None
     # Steps are made on floats, then judged a stretch at a time on arrays.
@@ -41,13 +43,15 @@ def descend(
             losses[first:count] = objective.loss(points[first:count])
             end = find_breakdown(objective, points[:count], losses[:count], first)
             if end is None and steps is None:
-                end = _find_rest(objective, points[:count], losses[:count], may_hover)
+                end = _find_rest(objective, points[:count], losses[:count], count > patience)
             if end:
                 count, ending = end
         if ending is None:
             arrived = objective.arrived(points[count - 1 : count], losses[count - 1 : count])[0]
             doomed = too_fast and objective.quadratic
-            ending = Ending.ARRIVED if arrived else Ending.BLEW_UP if doomed else Ending.OUT_OF_STEPS
+            hovers = count > patience and _hovers(objective, points[:count], losses[:count])
+            outcomes = ((arrived, Ending.ARRIVED), (doomed, Ending.BLEW_UP), (hovers, Ending.HOVERING))
+            ending = next((outcome for holds, outcome in outcomes if holds), Ending.OUT_OF_STEPS)
     return Trajectory(label or optimizer.name, objective, points[:count], losses[:count], ending, optimizer, batches)
 
 
@@ -95,7 +99,7 @@ def _find_rest(objective: Objective, points: Floats, losses: Floats, may_hover: 
     if (points[-STAY:] == points[-1]).all():
         moved = np.flatnonzero((points != points[-1]).any(axis=1))
         return int(moved[-1]) + 2 if len(moved) else 1, Ending.STALLED
-    if may_hover and count > 150 and _hovers(objective, points, losses):
+    if may_hover and _hovers(objective, points, losses):
         return count, Ending.HOVERING
     return None
 

@@ -119,8 +119,14 @@ class Model(Objective):
         return ("intercept, x standardised", "slope, x standardised") if self.standardised else self.names
 
     @property
+    def on_z(self) -> str:
+        """Marks a parameter's name as that of the standardised space, where room is short."""
+        return ", on z" * self.standardised
+
+    @property
     def standardising(self) -> str:
-        return f"z = (x {'+' if self.shift < 0 else '−'} {short(abs(self.shift), 6)}) / {short(self.stretch, 6)}"
+        shift, stretch = (short(abs(value), 6).replace(",", "") for value in (self.shift, self.stretch))
+        return f"z = (x {'+' if self.shift < 0 else '−'} {shift}) / {stretch}"
 
     def _set_gauges(self, spread: float) -> None:
         """`spread` is how far predictions range, which sizes a parameter whose best value is zero."""

@@ -67,7 +67,7 @@ class Method:
     adaptive: bool = False
 
 
-_DOWNHILL = "Each step moves straight downhill, further where the slope is steeper."
+_DOWNHILL = "Each step goes against the gradient: the steeper the loss, the longer the step."
 METHODS = {
     "gd": Method("Batch gradient descent", plain, _DOWNHILL),
     "sgd": Method("Stochastic gradient descent", plain, _DOWNHILL, batch=1),
@@ -151,7 +151,8 @@ def parse_optimizer(text: str) -> Optimizer:
         if not equals or key in values:
             raise InputError(f"Cannot read --optimizer {text}. Give each key once, as in adam:lr=0.05,batch=16.")
         if key not in (keys := ("lr", "batch", *METHODS[name].hyper)):
-            raise unknown(f"{name} setting", key, keys)
+            hint = "; for SGD with momentum, use momentum:batch=1,beta=0.9" * (key == "momentum")
+            raise unknown(f"{name} setting", key, keys, hint)
         check = {"lr": checks.positive, "eps": checks.positive, "batch": checks.whole(1, 10**8)}
         values[key] = check.get(key, checks.between(0, 0.999999))(f"{key} of {name}", value)
     lr, batch = values.pop("lr", None), values.pop("batch", METHODS[name].batch)

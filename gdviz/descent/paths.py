@@ -13,7 +13,7 @@ from gdviz.data.files import FileTable
 from gdviz.data.sources import Reading
 from gdviz.data.table import name_key
 from gdviz.descent.loop import find_breakdown
-from gdviz.descent.objective import Objective
+from gdviz.descent.objective import Model, Objective
 from gdviz.descent.trajectory import Ending, Trajectory, refuse_crowd
 from gdviz.errors import InputError
 
@@ -58,7 +58,7 @@ def read_paths(path: Path, objective: Objective, notes: list[str]) -> list[Traje
         notes.append(
             f"Read columns {spare[0] + 1} and {spare[1] + 1} of {table.name} as {' and '.join(objective.names)}."
         )
-    roles = [role for role in (*objective.names, "step", "run") if role in found]
+    roles = [role for role in (*objective.names, "step", "run", "loss") if role in found]
     columns = dict(zip(roles, table.take([found[role] for role in roles]), strict=True))
     lines = np.array(columns[roles[0]].lines)
     for name in objective.names:  # An overflowed run logs inf; like nan, that is where it ends.
@@ -74,22 +74,39 @@ def read_paths(path: Path, objective: Objective, notes: list[str]) -> list[Traje
     runs = []
     for label, *others in spellings.values():
         rows = np.isin(labels, np.array([label, *others], object))
-        defined = np.isfinite(params[rows]).all(axis=1)
+        defined = np.isfinite(params[rows, 0]) & np.isfinite(params[rows, 1])
         if not defined[0] or (np.diff(defined.astype(int)) > 0).any():
             raise InputError(
                 f"Line {lines[rows][defined.argmin()]} of {table.name} lacks a parameter. Fill in or delete it."
             )
         logged = None if steps is None else steps[rows]
-        if logged is not None and not (logged[0] >= 0 and (np.diff(logged) > 0).all() and (logged % 1 == 0).all()):
+        if logged is not None and not (rising := (np.diff(logged, prepend=-1) > 0) & (logged % 1 == 0)).all():
             raise InputError(
-                f"The steps in {table.name} must be whole numbers that rise. Name each run in a column 'run'."
+                f"Steps must be whole numbers that rise, but see line {lines[rows][rising.argmin()]} of {table.name}. "
+                "If it holds several runs, name them in a column 'run'."
             )
         runs.append(_replay(label or path.stem, objective, params[rows], logged))
+        first_loss = str(columns["loss"].cells[int(rows.argmax())]) if "loss" in columns else ""
+        if not _loss_agrees(runs[-1], first_loss):
+            notes.append(
+                f"{table.name} starts at a loss of {first_loss}, but here that point has {runs[-1].loss[0]:.6g}. "
+                "Check that the data or function, and the order of the parameters, are its own."
+            )
         if runs[-1].last + 1 < rows.sum():
             notes.append(
                 f"{table.name} is replayed up to line {lines[rows][runs[-1].last]}, after which it is off any scale."
             )
     return runs
+
+
+def _loss_agrees(run: Trajectory, logged: str) -> bool:
+    """Other code may log half the MSE, a sum or a root, and a step early or late."""
+    rows = len(run.objective.data) if isinstance(run.objective, Model) else 1
+    forms = np.outer(run.loss[:2], [1, 0.5, rows, rows / 2]).ravel()
+    try:
+        return bool(np.isclose([*forms, *np.sqrt(np.abs(run.loss[:2]))], float(logged), rtol=0.02).any())
+    except ValueError:
+        return True
 
 
 def _replay(label: str, objective: Objective, params: Floats, steps: Floats | None) -> Trajectory:

@@ -56,6 +56,8 @@ def conduct(settings: RunSettings) -> Study:
         if settings.start:
             start = objective.from_data_units(np.array(settings.start))
         runs = race(objective, optimizers, start, settings.steps, settings.seed)
+    if isinstance(objective, Landscape):
+        objective.learn_minima_near(np.array([run.points[-1] for run in runs]))
     inputs = (path.absolute() for path in (data_file(settings.data), settings.path) if path)
     return Study(objective, tuple(runs), tuple(notes), tuple(inputs), settings.seed)
 

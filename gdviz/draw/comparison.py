@@ -53,7 +53,8 @@ class SharedContour(_OneOfSeveral, ContourPanel):
     has_key = False
 
     def axis_names(self) -> tuple[str, str]:
-        return "intercept", "slope" * self.named
+        on_z = self.story.model.on_z
+        return "intercept" + on_z, ("slope" + on_z) * self.named
 
     def shot(self, aspect: float) -> Shot:
         return Shot.still(plane_shot(self.everyone, aspect).wide.grown(1.1, 1.15))
@@ -70,4 +71,4 @@ class SharedSlope(_OneOfSeveral, LossPanel):
 
     def y_axis(self) -> YAxis:
         held = np.concatenate([self.values(run)[: 4 if run.diverged else None] for run in self.everyone.runs])
-        return linear_axis("slope" * self.named, np.append(held, self.goal()[0]))
+        return linear_axis(("slope" + self.story.model.on_z) * self.named, np.append(held, self.goal()[0]))

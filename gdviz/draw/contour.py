@@ -9,12 +9,12 @@ from gdviz.descent.trajectory import Trajectory
 from gdviz.digits import rounded, short
 from gdviz.draw.axes import Axes
 from gdviz.draw.labels import Label, Labeller, along, apart
-from gdviz.draw.marks import SMALL, Mark, Shape, Text, arrowhead, cross, rectangle, shortened, text, width_of
+from gdviz.draw.marks import SMALL, Dots, Mark, Shape, Text, arrowhead, cross, rectangle, shortened, text, width_of
 from gdviz.draw.panel import Panel
-from gdviz.draw.trail import Trail, head, is_noisy
+from gdviz.draw.trail import Trail, head
 from gdviz.story.framing import knots
 from gdviz.story.geometry import Box, View, clip_segments, joined
-from gdviz.story.levels import contours_of
+from gdviz.story.levels import contours_of, key_ticks
 from gdviz.story.story import between
 from gdviz.story.views import Shot, plane_shot
 
@@ -39,7 +39,10 @@ class ContourPanel(Panel):
         if self.has_key:
             # As with the axes, the labels of a first attempt decide the room that they get.
             self._lay_out(area._replace(right=area.right - 130))
-            widest = max(width_of(label, SMALL) for label in [objective.loss_name[:4], *self._level_labels()])
+            widest = max(
+                width_of(label, SMALL)
+                for label in [objective.loss_name[-4:], *(label for _, label in key_ticks(self._contours.levels))]
+            )
             area = area._replace(right=round(area.right - widest - KEY_WIDTH - 22))
         self._lay_out(area)
         count = len(self._contours.levels)
@@ -54,7 +57,7 @@ class ContourPanel(Panel):
                 steps = steps[: outside.argmax() + 1]
                 self._exits[run] = int(steps[-1])
             self._trails[run] = Trail(
-                steps, run.points[steps], self.colour_of(run), 3.5 if story.is_race else 4.5, noisy=is_noisy(run)
+                steps, run.points[steps], self.colour_of(run), self.stroke_of(run, 4.5), noisy=bool(run.batches)
             )
         self._place_labels()
         self._backdrop = lru_cache(maxsize=1)(self._draw_backdrop)
@@ -64,18 +67,6 @@ class ContourPanel(Panel):
         self.axes = Axes(area, self.theme, self.axis_names(), self.shot)
         self._contours = contours_of(self.story.objective, self.axes.shot, self.axes.box.width / self.axes.box.height)
 
-    def _level_labels(self) -> list[str]:
-        levels = self._contours.levels.tolist()
-        digits = next(
-            (
-                digits
-                for digits in (2, 3, 4)
-                if len({short(level, digits) for level in levels[::-3]}) == len(levels[::-3])
-            ),
-            5,
-        )
-        return [short(rounded(level, digits)) for level in levels]
-
     def _draw_key(self) -> list[Mark]:
         box, theme = self.axes.box, self.theme
         left, edges = box.right + 18, np.linspace(box.top + 44, box.bottom, len(self._shades) + 1).round().tolist()
@@ -84,12 +75,14 @@ class ContourPanel(Panel):
             for at, shade in enumerate(self._shades)
         ]
         labels = [
-            text(label, left + KEY_WIDTH + 10, y, SMALL, theme.muted)
-            for label, y in zip(self._level_labels(), edges[1:], strict=False)
+            text(
+                label, left + KEY_WIDTH + 10, float(np.interp(place + 1, range(len(edges)), edges)), SMALL, theme.muted
+            )
+            for place, label in key_ticks(self._contours.levels)
         ]
         name = self.story.objective.loss_name.removeprefix("log ")
         outline = rectangle(Box(left, edges[0], left + KEY_WIDTH, edges[-1]), theme.grid, 2)
-        return [*bands, outline, *apart([text(name, left, box.top + 14, SMALL, theme.ink), *labels[::-3]])]
+        return [*bands, outline, *apart([text(name, left, box.top + 14, SMALL, theme.ink), *labels], margin=12)]
 
     def _exit_point(self, run: Trajectory, view: View) -> Floats:
         last = clip_segments(joined(view(self._trails[run].points[-2:])), view.box)
@@ -122,7 +115,7 @@ class ContourPanel(Panel):
                 -view.box.height,
             )
             spot = view.window.corners[0] + share * view.window.size
-            self._exit_labels[run] = first.beside(f"left at step {run.step_at(step):,}", ink, spot, 30)
+            self._exit_labels[run] = first.beside(f"exits at step {run.step_at(step):,}", ink, spot, 30)
 
     def _stretch_note(self, view: View) -> list[Text]:
         ratio = float(view.box.height / view.box.width * np.divide(*view.window.size))
@@ -162,6 +155,10 @@ class ContourPanel(Panel):
                     arrowhead(self._exit_point(run, view), np.diff(view(trail.points[-2:]), axis=0)[0], colour)
                 )
                 gone += [run] * (index == self._exits[run])
+        start = view(story.runs[0].points[0])
+        trails += [Dots(start, self.theme.ink, 9), Dots(start, self.colour_of(story.runs[0]), 6)] * bool(
+            view.box.holds(start)
+        )
         minima = [
             cross(spot, self.theme.ink) for spot in view(story.objective.minima) if view.box.inset(10).holds(spot)
         ]

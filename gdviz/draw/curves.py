@@ -10,7 +10,7 @@ from gdviz.digits import number
 from gdviz.draw.axes import Axes
 from gdviz.draw.marks import SMALL, Mark, Shape, shortened, text
 from gdviz.draw.panel import Panel
-from gdviz.draw.trail import Trail, head, is_noisy
+from gdviz.draw.trail import Trail, head
 from gdviz.story.framing import knots, leading
 from gdviz.story.geometry import Window, dashes
 from gdviz.story.story import between
@@ -55,7 +55,7 @@ class LossPanel(Panel):
         floor = max(values[values > 0].min(initial=np.inf), 1e-16 * values.max())
         if values.min() < 0 or values.max() < 20 * floor:
             return linear_axis(name, np.append(values, goal[0]) if goal else values)
-        scale = " (log scale)" if self.box.height > 330 else ""
+        scale = " (log scale)" if self.box.height > 330 else " (log)"
         return name + scale, decade_ticks, lambda losses: np.log10(np.maximum(losses, floor)), values
 
     def prepare(self) -> None:
@@ -85,7 +85,7 @@ class LossPanel(Panel):
             )
             kept = 1 + int(np.append(~window.holds(points), True).argmax()) if run.diverged else len(steps)
             self._trails[run] = Trail(
-                steps[:kept], points[:kept], self.colour_of(run), 3.5 if story.is_race else 4.5, noisy=is_noisy(run)
+                steps[:kept], points[:kept], self.colour_of(run), self.stroke_of(run, 4.5), noisy=bool(run.batches)
             )
         self._backdrop = self.axes.marks(view)
         if goal and (goal[0] or y_ticks is not decade_ticks):

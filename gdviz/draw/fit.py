@@ -16,14 +16,14 @@ from gdviz.story.framing import framed_steps
 from gdviz.story.geometry import Box, View, clip_segments, dashes, joined, ramp
 from gdviz.story.views import scatter_shot
 
-MOST_RESIDUALS = 200
+MOST_RESIDUALS = 450
 MOST_HIGHLIGHTS = 64
 
 
 class FitPanel(Panel):
     """Each run's line or sigmoid, with residuals, the current batch, and the best fit dashed."""
 
-    shows_residuals = True
+    is_live = True  # Whether to draw residuals, and to say where a line is that is out of view.
 
     def plot_area(self) -> Box:
         return self.box
@@ -37,7 +37,6 @@ class FitPanel(Panel):
             y_name = f"P({data.y_label} = {data.classes[1]})"
         self.axes = Axes(self.plot_area(), theme, (data.x_label, y_name), lambda _: scatter_shot(story))
         self._points = np.stack([data.x[rows], data.y[rows]], axis=-1)
-        self._feet = self._points[:: 1 + (len(rows) - 1) // MOST_RESIDUALS]
         self._radius = float(np.clip(0.1 * np.sqrt(self.axes.box.width * self.axes.box.height / len(rows)), 3.5, 8))
         # In a race, colour is for telling the runs apart.
         colours = [mix(theme.muted, theme.background, 0.3)] * len(theme.groups) if story.is_race else theme.groups
@@ -45,6 +44,12 @@ class FitPanel(Panel):
             (self._points[data.groups[rows] == code], colours[code]) for code in range(len(data.group_names) or 1)
         ]
         self._best = model.in_data_units(model.minima)
+        # Of a large table, the residuals that the eye can follow are those of the outlying points.
+        misses = np.abs(
+            model.predict(story.runs[0].params[-1] if not len(self._best) else self._best[0], data.x[rows])
+            - data.y[rows]
+        )
+        self._feet = self._points[np.argsort(-misses)[:MOST_RESIDUALS]]
         self._leaves = {run: framed_steps(run)[-1] + 1 for run in story.runs if run.diverged and story.is_race}
         self._labels = self.labels()
         self._backdrop = lru_cache(maxsize=1)(self._draw_backdrop)
@@ -107,19 +112,19 @@ class FitPanel(Panel):
                 1 - ramp(index, self._leaves[run] - 1, self._leaves[run]) if run in self._leaves else 1
             )
             params = self.model.in_data_units(story.point(run, time))
-            if self.shows_residuals and not story.is_race:
+            if self.is_live and not story.is_race:
                 marks.append(self._residuals(self._feet, params, view, colour, self.residual_strength(time) * entrance))
             if run.batches and index < run.last:
                 marks += self._batch(run, int(index), params, view, presence)
             curve = self.curve(params, view)
-            marks.append(Shape(curve, colour, 4 if story.is_race else 6, presence))
-            if not len(curve) and not story.is_race:
+            marks.append(Shape(curve, colour, self.stroke_of(run, 6), presence))
+            if self.is_live and not len(curve) and not story.is_race:
                 below = self.model.predict(params, np.array([view.window.x0]))[0] < view.window.y0
                 note = "↓ the line is below the view" if below else "↑ the line is above the view"
         return marks + self._texts(view, note, entrance * ramp(self.axes.shot.closeness(time), 0.85, 1))
 
     def residual_strength(self, time: float) -> float:
-        return 0.3 if len(self._feet) > 30 else 0.5
+        return float(np.interp(len(self._feet), [30, 150, MOST_RESIDUALS], [0.5, 0.26, 0.2]))
 
     def _residuals(self, points: Floats, params: Floats, view: View, colour: Colour, opacity: float) -> Shape:
         dots, line = view(points), view(np.stack([points[:, 0], self.model.predict(params, points[:, 0])], axis=-1))

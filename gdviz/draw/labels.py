@@ -44,9 +44,9 @@ class Labeller:
         half = np.array([width_of(string, SMALL), SMALL]) / 2
         things = things.reshape(-1, 2)[:: 1 + things.size // 120]
         near = self.view(things)
-        low = np.clip(near.min(axis=0) - half - 60, room[:2] + half, room[2:] - half)
-        high = np.clip(near.max(axis=0) + half + 60, room[:2] + half, room[2:] - half)
-        spots = np.stack(np.meshgrid(*np.linspace(low, high, 44 if is_line else 27).T), axis=-1).reshape(-1, 2)
+        low = np.clip(near.min(axis=0) - half - 110, room[:2] + half, room[2:] - half)
+        high = np.clip(near.max(axis=0) + half + 110, room[:2] + half, room[2:] - half)
+        spots = np.stack(np.meshgrid(*np.linspace(low, high, 44 if len(near) > 1 else 33).T), axis=-1).reshape(-1, 2)
 
         def gaps(points: Floats) -> Floats:
             across, up = (np.maximum(np.abs(spots[:, None, axis] - points[:, axis]) - half[axis], 0) for axis in (0, 1))
@@ -58,8 +58,8 @@ class Labeller:
         cost += 300 * (distances[:, 0] < clearance)
         cost += 0.05 * np.hypot(*(spots - (near[-1] if is_line else np.median(near, axis=0))).T)
         nearby = self._avoid[Box(*(low - half - 30), *(high + half + 30)).holds(self._avoid)]
-        crowding = gaps(nearby[:: 1 + len(nearby) // 500])
-        cost += 120 * np.sqrt((crowding < 10).sum(axis=1)) + 22 * np.sqrt((crowding < 34).sum(axis=1))
+        crowding = gaps(nearby[:: 1 + len(nearby) // 1800])
+        cost += 450 * np.sqrt((crowding < 10).sum(axis=1)) + 22 * np.sqrt((crowding < 34).sum(axis=1))
         for box in self.taken:
             cost += 1e5 * (np.abs(spots - box.centre) < half + np.array([box.width, box.height]) / 2 + 10).all(axis=1)
         spot = spots[cost.argmin()]

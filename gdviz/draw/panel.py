@@ -60,10 +60,15 @@ class Panel(Group):
     def colour_of(self, run: Trajectory) -> Colour:
         return self.theme.runs[self.story.first_colour + self.story.runs.index(run)]
 
+    def stroke_of(self, run: Trajectory, alone: float) -> float:
+        """In a race each run is drawn thinner than the one under it, so that a shared path shows both."""
+        runs = self.story.runs
+        return 6.5 - 4 * runs.index(run) / (len(runs) - 1) if self.story.is_race else alone
+
     def seek(self, time: float) -> Self:
         """Becomes the picture at `time` seconds into the story."""
         for stale in self.submobjects[1:]:
-            stale.reset_points()  # A scene that is playing still holds it.
+            stale.points = np.empty((0, 3))  # A scene that is playing still holds it.
         marks = [*self.backdrop(time), *self.action(time)]
         self.submobjects = [self._outline, *map(self._mobject, marks)]
         return self

@@ -1,27 +1,19 @@
 """Live numbers: one run's read-out, and a race's table."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
 import numpy as np
 
+from gdviz.data.dataset import Floats
 from gdviz.descent.trajectory import Ending, Trajectory
 from gdviz.digits import fixed, number, short
 from gdviz.draw.marks import BODY, LARGE, SMALL, Dots, Mark, shortened, text, width_of
 from gdviz.draw.panel import Panel
-from gdviz.draw.theme import Colour
-from gdviz.story.framing import knots
+from gdviz.story.race import clock_reading
 from gdviz.story.story import Story
 
 _ZEROS = str.maketrans("123456789", "0" * 9)  # Figures share one width, so few readings need measuring.
 _NAME_ROOM = 340
-
-
-@dataclass(frozen=True)
-class _Column:
-    name: str
-    colour: Colour
-    reading: Callable[[float], str]
 
 
 class Readout(Panel):
@@ -31,27 +23,23 @@ class Readout(Panel):
 
     def prepare(self) -> None:
         story, run, objective = self.story, self.story.runs[0], self.story.objective
-        columns = [_Column(story.timeline.unit, self.theme.ink, self._clock)]
+        names = [story.timeline.unit]
+        gauges: list[Callable[[float], str]] = [*objective.gauges, number]
+        end = self._clock(story.timeline.duration)
+        readings = [{end, "0.00"}]
         if not story.is_race:
-            colour, (first, second) = self.colour_of(run), objective.gauges
-            columns += [
-                _Column(objective.names[0], colour, lambda time: first(run.params[story.recorded(run, time), 0])),
-                _Column(objective.names[1], colour, lambda time: second(run.params[story.recorded(run, time), 1])),
-                _Column(objective.loss_name, colour, lambda time: number(run.loss[story.recorded(run, time)])),
-            ]
-        times = np.linspace(0, story.timeline.duration, 90).tolist()
-        readings = [{column.reading(time).translate(_ZEROS) for time in times} for column in columns]
+            names += [*objective.names, objective.loss_name]
+            for gauge, values in zip(gauges, (*run.params.T, run.loss), strict=True):
+                readings.append(_samples(gauge, values))
         for self._size in (LARGE, BODY, SMALL):
             widths = [
-                max(width_of(column.name, SMALL), *(width_of(reading, self._size) for reading in seen)) + self._size
-                for column, seen in zip(columns, readings, strict=True)
+                max(width_of(name, SMALL), *(width_of(each, self._size) for each in seen)) + self._size
+                for name, seen in zip(names, readings, strict=True)
             ]
             if sum(widths) <= min(self.box.width + self._size, 900):
                 break
         self.room = sum(widths) - self._size
-        self._columns = list(
-            zip(columns, (self.box.right - sum(widths[at + 1 :]) for at in range(len(widths))), strict=True)
-        )
+        self._rights = {name: self.box.right - sum(widths[at + 1 :]) for at, name in enumerate(names)}
 
     def _clock(self, time: float) -> str:
         timeline = self.story.timeline
@@ -62,14 +50,27 @@ class Readout(Panel):
 
     def backdrop(self, time: float) -> list[Mark]:
         return [
-            text(column.name, right, self.box.top + 16, SMALL, self.theme.muted, 1) for column, right in self._columns
+            text(name, right, self.box.top + 16, SMALL, self.theme.muted, 1) for name, right in self._rights.items()
         ]
 
     def action(self, time: float) -> list[Mark]:
-        return [
-            text(column.reading(time), right, self.box.top + 66, self._size, column.colour, 1)
-            for column, right in self._columns
-        ]
+        run, (first, second) = self.story.runs[0], self.story.objective.gauges
+        step = self.story.recorded(run, time)
+        readings = self._clock(time), first(run.params[step, 0]), second(run.params[step, 1]), number(run.loss[step])
+        colours = self.theme.ink, *[self.colour_of(run)] * 3
+        columns = zip(readings, self._rights.values(), colours, strict=False)
+        return [text(reading, right, self.box.top + 66, self._size, colour, 1) for reading, right, colour in columns]
+
+
+def _samples(show: Callable[[float], str], values: Floats) -> set[str]:
+    """Readings among which is the widest: one for each sign and power of ten that occurs."""
+    with np.errstate(divide="ignore"):
+        kinds = np.floor(np.log10(np.abs(values))).clip(-400) + 1000 * (values < 0)
+    firsts = np.flatnonzero(np.diff(kinds, prepend=np.inf))
+    return {
+        show(value).translate(_ZEROS)
+        for value in values[firsts[np.unique(kinds[firsts], return_index=True)[1]]].tolist()
+    }
 
 
 class RaceTable(Panel):
@@ -77,11 +78,9 @@ class RaceTable(Panel):
 
     @staticmethod
     def cell_width(story: Story) -> float:
-        readings = {
-            number(loss).translate(_ZEROS) for run in story.runs for loss in run.loss[knots(run.last, 20, 30)].tolist()
-        }
+        readings = {reading for run in story.runs for reading in _samples(number, run.loss)}
         names = min(_NAME_ROOM, max(width_of(run.label, SMALL) for run in story.runs))
-        states = max(width_of(_state(run, index), 28) for run in story.runs for index in (0, run.last))
+        states = max(width_of(line, 28) for run in story.runs for line in (_rate(run), _outcome(story, run, run.last)))
         return round(34 + max(names + 24 + max(width_of(each, SMALL) for each in {*readings, "diverged"}), states))
 
     def prepare(self) -> None:
@@ -90,8 +89,8 @@ class RaceTable(Panel):
         columns = box.columns(*[1] * -(-len(runs) // down), gap=30)
         # Across the top of a frame, it may take only a part of the height.
         room = box.height * (1 if box.width < 800 else 0.3) - 40
-        self._roomy = room / down >= 68
-        pitch = min(88, room // down) if self._roomy else 38
+        self._lines = 3 if room / down >= 112 else 2 if room / down >= 68 else 1
+        pitch = (38, min(88, room // down), min(122, room // down))[self._lines - 1]
         self.bottom = box.top + 46 + down * pitch
         self._cells = [columns[at // down]._replace(top=box.top + 58 + at % down * pitch) for at in range(len(runs))]
         self._backdrop: list[Mark] = [
@@ -111,18 +110,26 @@ class RaceTable(Panel):
         marks: list[Mark] = []
         for run, cell in zip(self.story.runs, self._cells, strict=True):
             index = self.story.recorded(run, time)
-            reading, state, ink = number(run.loss[index]), _state(run, index), self.theme.ink
-            if self._roomy:
-                marks.append(text(state, cell.left + 32, cell.top + 33, 28, self.theme.muted))
-            elif " at step " in state:
+            reading, outcome, ink = number(run.loss[index]), _outcome(self.story, run, index), self.theme.ink
+            if outcome and self._lines == 1:
                 reading, ink = "diverged" if run.diverged else reading, self.theme.muted
             marks.append(text(reading, cell.right, cell.top, SMALL, ink, 1))
+            under = [[], [outcome or _rate(run)], [_rate(run), outcome]][self._lines - 1]
+            marks += [
+                text(line, cell.left + 32, cell.top + 33 * row, 28, self.theme.muted)
+                for row, line in enumerate(filter(None, under), 1)
+            ]
         return marks
 
 
-def _state(run: Trajectory, index: int) -> str:
-    if run.converged_at is not None and run.step_at(index) >= run.converged_at:
-        return f"converged at step {run.converged_at:,}"
-    if index == run.last:
-        return f"{'fell away' if run.ending is Ending.FELL else run.status} at step {run.steps:,}"
+def _rate(run: Trajectory) -> str:
     return (f"rate {short(run.lr)}" if run.lr else "") + (f", batch {run.batches.size:,}" if run.batches else "")
+
+
+def _outcome(story: Story, run: Trajectory, index: int) -> str:
+    """Empty while the run is under way."""
+    step = run.steps if run.converged_at is None else run.converged_at
+    if run.step_at(index) < step:
+        return ""
+    word = {Ending.FELL: "gone", Ending.HOVERING: "only jitter"}.get(run.ending, run.status)
+    return f"{word} by {story.timeline.unit} {short(clock_reading(story.timeline, run, step))}"

@@ -19,6 +19,8 @@ from gdviz.story.story import Story
 class Storyboard(Scene):
     """With no arguments, as Manim's own command makes it, it shows the Iris example."""
 
+    shows_ground = True  # Whether the captions may speak of the valley.
+
     def __init__(
         self,
         study: Study | None = None,
@@ -52,7 +54,10 @@ class Storyboard(Scene):
         body = Box(64, 44, round(whole.right) - 64, round(whole.bottom) - 36)
         wide = whole.width > 1.3 * whole.height
         self.title = self.settings.title if self.settings.title is not None else title or captions.title(story)
-        self.subtitle, self.beats = subtitle or captions.subtitle(story), beats or captions.beats(story)
+        self.subtitle, self.beats = (
+            subtitle or captions.subtitle(story),
+            beats or captions.beats(story, self.shows_ground),
+        )
 
         beside = live and (wide or story.is_race)
         readout = Readout(story, body, theme) if beside else None
@@ -85,14 +90,8 @@ class Storyboard(Scene):
     def describe(self, summary: str) -> str:
         """The clip in words, for those who cannot see it."""
         data = self.study.data
-        facts = [
-            self.title,
-            self.subtitle,
-            summary,
-            f"The data are {data.y_label} against {data.x_label}" if data else "",
-        ]
+        opening = ": ".join(filter(None, [self.title, self.subtitle]))
+        facts = [opening, summary, f"The data are {data.y_label} against {data.x_label}" if data else ""]
         facts += [caption for _, caption in self.beats]
-        if len(self.study.runs) == 1:
-            facts.append(captions.journey(self.study.runs[0]))
-        sentences = (fact[0].upper() + fact[1:] if fact[:2] != "f " and " " in fact else fact for fact in facts if fact)
-        return " ".join(sentence.rstrip(".") + "." for sentence in sentences)
+        facts += map(captions.journey, self.study.runs)
+        return " ".join(fact.rstrip(".") + "." for fact in facts if fact)

@@ -8,10 +8,10 @@ import numpy as np
 from gdviz.data.dataset import Floats
 from gdviz.descent.trajectory import Trajectory
 from gdviz.draw.labels import apart
-from gdviz.draw.marks import BODY, SMALL, Dots, Mark, Picture, Shape, Text, cross, text, width_of
+from gdviz.draw.marks import BODY, SMALL, Dots, Mark, Picture, Shape, Text, arrowhead, cross, text, width_of
 from gdviz.draw.panel import Panel
 from gdviz.draw.theme import mix
-from gdviz.draw.trail import head, is_noisy
+from gdviz.draw.trail import head
 from gdviz.story.framing import knots
 from gdviz.story.geometry import Box, ramp
 from gdviz.story.story import between
@@ -33,6 +33,11 @@ class SurfacePanel(Panel):
         window = ground_window(story)
         terrain = self._terrain = Terrain(objective, window)
         self._paths = {run: self._path(run) for run in story.runs}
+        self._landings = {}  # The first steps, while they can be told apart.
+        for run, (indices, _) in self._paths.items():
+            first = terrain.lifted(run.points[: min(40, int(indices[-1]) + 1)])
+            crowded = np.linalg.norm(np.diff(first, axis=0), axis=1) < 0.05
+            self._landings[run] = first[: 1 + np.append(crowded, True).argmax()]
         self._minima = terrain.lifted(objective.minima[window.holds(objective.minima)])
         times = np.linspace(0, story.timeline.duration, 30).tolist()
         visited = np.array([story.point(run, time) for run in story.runs for time in times])
@@ -89,7 +94,12 @@ class SurfacePanel(Panel):
         turns = travelled[np.diff(travelled // 0.003, prepend=-1) > 0]
         stations = np.union1d(stations, turns)
         points = np.column_stack([np.interp(stations, travelled, run.points[steps, axis]) for axis in (0, 1)])
-        return np.interp(stations, travelled, steps), Wire([self._terrain.lifted(points)])
+        lifted = self._terrain.lifted(points)
+        # A step leaps a valley; it does not roll through it.
+        lifted[:, 2] = np.maximum(
+            lifted[:, 2], np.interp(stations, travelled, self._terrain.lifted(run.points[steps])[:, 2])
+        )
+        return np.interp(stations, travelled, steps), Wire([lifted])
 
     def _note(self, string: str, point: Floats) -> tuple[str, Floats, Floats]:
         """With its offset on screen, to the side where trails cross it least during the orbit."""
@@ -179,13 +189,22 @@ class SurfacePanel(Panel):
             index, colour = story.timeline.index(run, time), self.colour_of(run)
             gone, reached = run.diverged and index > indices[-1], max(1, int(np.searchsorted(indices, index)))
             tip = wire.points[-1] if gone else self._terrain.lifted(between(run.points, index))
-            width, opacity = (2.2, 0.8) if is_noisy(run) else (4.5, 1)
+            if not gone and len(indices) > reached:
+                tip[2] = max(
+                    tip[2], between(self._terrain.lifted(run.points[int(index) : int(index) + 2]), index % 1)[2]
+                )
+            width, opacity = (2.2, 0.8) if bool(run.batches) else (self.stroke_of(run, 4.5), 1)
             trails.append(Shape(self._seen(sight, wire, reached), colour, width, opacity))
+            landings = self._landings[run][: int(index) + 1]
+            trails.append(Dots(self._lens.project(landings[sight.sees(landings)], sight.azimuth), colour, 6.5))
             spot = self._lens.project(tip, sight.azimuth)
             if sight.sees(tip):
                 heads += head(spot, colour, theme, 0.5 + entrance / 2)
             elif np.abs(tip[:2]).max() <= 1:
                 heads.append(Dots(spot, colour, 9, 0.3))  # A ghost, so that the eye can follow it behind a hill.
+            elif len(inside := wire.points[:reached][(np.abs(wire.points[:reached, :2]) <= 1).all(axis=1)][-2:]) == 2:
+                before, edge = self._lens.project(inside, sight.azimuth)
+                heads += [arrowhead(edge, edge - before, colour)] * bool(sight.sees(inside[1]))
         minima = self._lens.project(self._minima[sight.sees(self._minima)], sight.azimuth)
         notes = [
             self._within(text(string, x, y, SMALL, theme.ink, 0.5)).faded(entrance)

@@ -36,16 +36,14 @@ def mix(first: Colour, second: Colour, share: float) -> Colour:
     return red, green, blue
 
 
+def _luminance(colour: Colour) -> float:
+    return float(sum(weight * part**2.2 for weight, part in zip((0.2126, 0.7152, 0.0722), colour, strict=True)))
+
+
 def load_theme(name: str = "dark") -> Theme:
     """A built-in theme or a TOML file."""
     path = locate("theme", name)
     own = read_toml(path)
-    base = str(own.pop("base", "dark")).lower()
-    if base not in shipped("theme"):
-        raise unknown("base theme", base, shipped("theme"))
-    defaults, keys = read_toml(shipped("theme")[base]), [field.name for field in fields(Theme)]
-    for key in own.keys() - keys:
-        raise unknown(f"setting in {path.name} called", key, ["base", *keys])
 
     def colour(key: str, value: object) -> Colour:
         try:
@@ -53,6 +51,14 @@ def load_theme(name: str = "dark") -> Theme:
         except ValueError:
             raise InputError(f'In {path}, {key} holds {value!r}. Write an opaque colour such as "#FFA040".') from None
         return min(red, 255) / 255, min(green, 255) / 255, min(blue, 255) / 255
+
+    is_pale = _luminance(colour("background", own.get("background", "black"))) > 0.2
+    base = str(own.pop("base", "light" if is_pale else "dark")).lower()
+    if base not in shipped("theme"):
+        raise unknown("base theme", base, shipped("theme"))
+    defaults, keys = read_toml(shipped("theme")[base]), [field.name for field in fields(Theme)]
+    for key in own.keys() - keys:
+        raise unknown(f"setting in {path.name} called", key, ["base", *keys])
 
     values: dict[str, Any] = {}
     for key in keys:
@@ -64,4 +70,7 @@ def load_theme(name: str = "dark") -> Theme:
             values[key] = tuple(colour(key, each) for each in listed + defaults[key][len(listed) :])
         else:
             values[key] = colour(key, value)
+    dimmer, brighter = sorted(_luminance(values[key]) + 0.05 for key in ("ink", "background"))
+    if brighter < 2 * dimmer:
+        raise InputError(f"In {path}, ink would be unreadable on that background. Change ink, or copy the other theme.")
     return Theme(**values)

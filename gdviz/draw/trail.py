@@ -3,16 +3,11 @@
 import numpy as np
 
 from gdviz.data.dataset import Floats, Ints
-from gdviz.descent.trajectory import Ending, Trajectory
 from gdviz.draw.marks import Dots, Mark, Shape
 from gdviz.draw.theme import Colour, Theme
 from gdviz.story.geometry import View, clip_segments, joined
 
 PIECE = 16  # Segments to a mark, so that only the newest few are redrawn.
-
-
-def is_noisy(run: Trajectory) -> bool:
-    return run.batches is not None or run.ending is Ending.HOVERING
 
 
 def head(spot: Floats, colour: Colour, theme: Theme, size: float = 1) -> list[Mark]:

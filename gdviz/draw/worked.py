@@ -27,7 +27,7 @@ class Formulas(Scripted):
     """Each rule, then the same with the numbers in."""
 
     def prepare(self) -> None:
-        run, box = self.script.run, self.box
+        run, box = self.script.run, self.box._replace(top=self.box.top + 40)
         self._lines = [worked_lines(run, step) for step in range(run.last)]
         lines = [line for step in self._lines for line in step]
         name_width = max(formula(line.name).width for line in lines)
@@ -48,24 +48,30 @@ class Formulas(Scripted):
     def action(self, time: float) -> list[Mark]:
         script, size, theme = self.script, self._size, self.theme
         cue, step = script.latest_cue(time), script.step(time)
-        marks: list[Mark] = []
+        marks: list[Mark] = [
+            text(f"From step {step} to step {step + 1}", self.box.left, self.box.top + 16, SMALL, theme.muted)
+        ]
         for row, y in self._pages[-1 if script.shown("partials", time) else 0].items():
             line = self._lines[step][row]
             current = step > 0 or line.cue == {"numbers": "partials", "arrow": "partials"}.get(cue, cue)
             ink, shown = theme.ink if current else theme.muted, script.shown(line.cue, time)
             filled = script.shown("numbers", time) if line.cue == "partials" else script.shown(line.cue, time, 0.035)
             after_rule = self._equals + (formula(line.rule).width + 0.28) * size
-            # Where both do not fit, the numbers take the rule's place.
-            both = after_rule + formula(line.working).width * size <= self.box.right + 20
+            # Where room runs out the numbers take the rule's place, and then the result alone does.
+            sign = line.rule.split()[0]
+            choices = [
+                (line.working, after_rule),
+                (sign + line.working[1:], self._equals),
+                (sign + line.working.rpartition("=")[2], self._equals),
+            ]
+            working, left = next(
+                (each for each in choices if each[1] + formula(each[0]).width * size <= self.box.right + 20),
+                choices[-1],
+            )
             pieces = [
                 (line.name, self._equals - (formula(line.name).width + 0.28) * size, ink, shown),
-                (line.rule, self._equals, ink, shown * (both or not filled)),
-                (
-                    line.working if both else line.rule.split()[0] + line.working[1:],
-                    after_rule if both else self._equals,
-                    theme.runs[0],
-                    filled,
-                ),
+                (line.rule, self._equals, ink, shown * (left == after_rule or not filled)),
+                (working, left, theme.runs[0], filled),
             ]
             marks += [
                 Text(source, round(x), y, size, colour, opacity, is_formula=True)
@@ -108,7 +114,7 @@ class WorkedContour(Scripted, ContourPanel):
     has_key = False
 
     def axis_names(self) -> tuple[str, str]:
-        on_z = ", on z" * self.story.model.standardised
+        on_z = self.story.model.on_z
         return "intercept b" + on_z, "slope m" + on_z
 
     def shot(self, aspect: float) -> Shot:
@@ -142,8 +148,9 @@ class WorkedContour(Scripted, ContourPanel):
                 Shape(np.array([[spot, landing + 16 * uphill]]), colour, 4, shown),
                 arrowhead(landing, -uphill, colour, shown),
             ]
+        room = view.box.inset(20)
         place = (tip - 20 * uphill + sideways * 76 * np.sign(sideways[0] or 1)).clip(
-            view.box.inset(20)[:2], view.box.inset(20)[2:]
+            (room.left + 45, room.top), (room.right - 45, room.bottom)
         )
         label = text("gradient", place[0], place[1], SMALL, ink, 0.5).faded(opacity)
         texts = [label, *(mark for mark in marks if isinstance(mark, Text))]

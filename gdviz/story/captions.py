@@ -1,12 +1,11 @@
 """The words of a clip. Each is computed from its runs, and true of them."""
 
-import math
 import re
 from dataclasses import replace
 
 import numpy as np
 
-from gdviz.descent.diagnosis import is_separable, passed_limit, valley_ratio
+from gdviz.descent.diagnosis import is_separable, limit_digits, passed_limit, valley_ratio, valley_words
 from gdviz.descent.landscape import Landscape
 from gdviz.descent.linear import LineFit
 from gdviz.descent.objective import Model
@@ -14,6 +13,7 @@ from gdviz.descent.optimizers import plain
 from gdviz.descent.trajectory import Ending, Trajectory
 from gdviz.digits import SUPERSCRIPTS, counted, number, short
 from gdviz.story.framing import knots
+from gdviz.story.race import race_beats
 from gdviz.story.story import MOST_DOTS, Story
 
 Beats = list[tuple[float, str]]  # When each caption appears.
@@ -45,7 +45,8 @@ def title(story: Story) -> str:
     return names.pop() + subject(story)
 
 
-def subtitle(story: Story) -> str:
+def subtitle(story: Story, *, on_z: bool = False) -> str:
+    """`on_z` is for scenes whose numbers are all in the space that is descended."""
     objective, run = story.objective, story.runs[0]
     facts = [f"learning rate {short(run.lr)}"] if run.lr and not story.is_race else []
     if isinstance(objective, Landscape):
@@ -59,7 +60,8 @@ def subtitle(story: Story) -> str:
         if isinstance(objective, LineFit) and objective.cost != "half-mse":
             facts.append(f"descending the {objective.cost.upper()}")
         if objective.standardised:
-            facts.append("x standardised")
+            units = "" if story.is_race else " (read-out in the data’s units)"
+            facts.append(objective.standardising if on_z else "x standardised" + units)
     return ", ".join(facts)
 
 
@@ -67,15 +69,15 @@ def _raise_small_powers(formula: str) -> str:
     return re.sub(r"\^(\d)(?![\d.^])", lambda power: SUPERSCRIPTS[int(power[1])], formula)
 
 
-def beats(story: Story) -> Beats:
+def beats(story: Story, shows_ground: bool = True) -> Beats:
     timeline = story.timeline
-    opening, (turn, middle), closing = _race(story) if story.is_race else _solo(story, story.runs[0])
+    opening, (turn, middle), closing = race_beats(story) if story.is_race else _solo(story, story.runs[0], shows_ground)
     turn = min(max(turn, READING_TIME + timeline.begin), timeline.finish)
     middles = [(turn, middle)] if middle and timeline.finish - turn >= READING_TIME else []
     return [(0.0, opening), *middles, (timeline.finish, closing)]
 
 
-def _solo(story: Story, run: Trajectory) -> tuple[str, tuple[float, str], str]:
+def _solo(story: Story, run: Trajectory, shows_ground: bool) -> tuple[str, tuple[float, str], str]:
     timeline, name = story.timeline, run.objective.loss_name
     opening = (
         run.optimizer.method.trait if run.optimizer else f"The path is replayed from {name} = {number(run.loss[0])}."
@@ -87,7 +89,9 @@ def _solo(story: Story, run: Trajectory) -> tuple[str, tuple[float, str], str]:
         middle = "No batch agrees exactly with the whole table, so the path jitters."
     if run.ending is Ending.BLEW_UP:
         if limit := passed_limit(run):
-            opening = f"The rate {short(run.lr or 0)} is above the stable limit of {short(limit)}."
+            opening = (
+                f"The rate {short(run.lr or 0, 12)} is above the stable limit of {short(limit, limit_digits(run))}."
+            )
         middle = "Each step overshoots by more than the last." if limit and is_plain and run.objective.quadratic else ""
     elif is_plain and not run.batches and run.last > 1 and run.loss[-1] < run.loss[0]:
         fallen = (run.loss[0] - run.loss[knots(run.last)]) / (run.loss[0] - run.loss[-1])
@@ -102,9 +106,14 @@ def _solo(story: Story, run: Trajectory) -> tuple[str, tuple[float, str], str]:
         floor_reached = 4 / min(1, (run.lr or 1) * (run.objective.curvatures or (1, 1))[1])
         if crawls and run.objective.quadratic and run.last > 10 * floor_reached:
             halfway = timeline.time_of(run, 1.2 * floor_reached) + 0.3
-            middle = f"Now it crawls: the valley is {short(valley_ratio(run), 2)} times longer than it is wide."
+            middle = f"Now it crawls: the valley is {valley_words(run)} times longer than it is wide."
+            middle = (
+                middle
+                if shows_ground
+                else f"Now it crawls, shown in fast motion: the run takes {run.steps:,} steps in all."
+            )
         elif run.ending is Ending.ARRIVED:
-            middle = "Steps shrink as the ground flattens towards the minimum."
+            middle = "The gradient fades near the minimum, so the steps shrink."
     return opening, (halfway, middle), outcome(run)
 
 
@@ -122,10 +131,16 @@ def outcome(run: Trajectory) -> str:
         return f"Converged to {where} in {counted(run.converged_at or 0, 'step')}."
     if run.ending is Ending.BLEW_UP:
         limit = passed_limit(run)
-        return f"Diverged: {loss} after {steps}." + (f" The rate must be below {short(limit)}." if limit else "")
+        return f"Diverged: {loss} after {steps}." + (
+            f" The rate must be below {short(limit, limit_digits(run))}." if limit else ""
+        )
     if is_separable(run):
         return "The classes are separable: steeper always fits better, so there is no minimum."
-    best = f"; the least is {number(objective.least_loss)}" if objective.least_loss is not None else ""
+    best = (
+        f"; the least is {number(objective.least_loss)}"
+        if isinstance(objective, Model) and objective.least_loss is not None
+        else ""
+    )
     return {
         Ending.FELL: f"After {steps} it is out of view and still falling.",
         Ending.HOVERING: f"After {steps} it jitters round the minimum and comes no closer.",
@@ -141,53 +156,4 @@ def journey(run: Trajectory) -> str:
         for at in (0, -1)
     )
     changes = zip((*objective.names, objective.loss_name), start, end, strict=True)
-    return "Over the run, " + ", ".join(f"{name} goes from {first} to {last}" for name, first, last in changes)
-
-
-def _race(story: Story) -> tuple[str, tuple[float, str], str]:
-    timeline, runs = story.timeline, story.runs
-    opening = "The runs share one clock: each makes a step at the same moment."
-    if timeline.per_epoch:
-        opening = "The clock counts epochs: in each, every run sees each row once."
-
-    def reading(run: Trajectory) -> float:
-        return (
-            (run.steps if run.converged_at is None else run.converged_at)
-            * timeline.pace(run)
-            / (timeline.per_epoch or 1)
-        )
-
-    def when(run: Trajectory) -> str:
-        return counted(math.ceil(reading(run)), timeline.unit)
-
-    arrived = sorted((run for run in runs if run.ending is Ending.ARRIVED), key=reading)
-    lost = sorted((run for run in runs if run.diverged), key=reading)
-    middle = (timeline.finish, "")
-    if lost:
-        limit, fell = passed_limit(lost[0]), lost[0].ending is Ending.FELL
-        cause = f": its rate is above the stable limit of {short(limit)}" if limit else ""
-        middle = (
-            timeline.time_of(lost[0], lost[0].last),
-            f"{lost[0].label} {'is the first to fall away' if fell else 'diverges'}{cause}.",
-        )
-    elif timeline.per_epoch:
-        busiest = min(runs, key=timeline.pace)
-        middle = (
-            timeline.duration * 0.4,
-            f"Smaller batches make more steps to an epoch: {timeline.per_epoch:,} for {busiest.label}.",
-        )
-    if arrived:
-        tied = [run.label for run in arrived if reading(run) == reading(arrived[0])]
-        winners = " and ".join(tied) if len(tied) < 3 else f"{len(tied)} of them"
-        closing = f"{len(arrived)} of {len(runs)} converged; {winners} first, in {when(arrived[0])}."
-        if len(arrived) == 1:
-            closing = f"Only {arrived[0].label} converged, in {when(arrived[0])}."
-    elif len(lost) == len(runs):
-        fell = all(run.ending is Ending.FELL for run in runs)
-        closing = f"All fall out of view; {lost[0].label} took only {when(lost[0])}." if fell else "Every run diverged."
-    else:
-        best = min((run for run in runs if not run.diverged), key=lambda run: run.loss[-1])
-        closing = (
-            f"None has converged; {best.label} ends lowest, at {story.objective.loss_name} {number(best.loss[-1])}."
-        )
-    return opening, middle, closing
+    return f"For {run.label}, " + ", ".join(f"{name} goes from {first} to {last}" for name, first, last in changes)

@@ -57,9 +57,6 @@ class Box(NamedTuple):
             self.left < other.right and other.left < self.right and self.top < other.bottom and other.top < self.bottom
         )
 
-    def union(self, other: "Box") -> "Box":
-        return Box(min(self[0], other[0]), min(self[1], other[1]), max(self[2], other[2]), max(self[3], other[3]))
-
     def holds(self, points: Floats) -> Bools:
         return np.asarray(((points >= self[:2]) & (points <= self[2:])).all(axis=-1))
 

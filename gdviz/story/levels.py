@@ -1,5 +1,6 @@
 """The contour lines of a loss, and the regions below them."""
 
+import math
 from abc import ABC, abstractmethod
 
 import numpy as np
@@ -8,7 +9,9 @@ from gdviz.data.dataset import Floats
 from gdviz.descent.landscape import grid_over
 from gdviz.descent.linear import LineFit
 from gdviz.descent.objective import Objective
+from gdviz.digits import short
 from gdviz.story.geometry import View, Window, clip_polygon, clip_segments, joined
+from gdviz.story.ticks import LinearTicks, Ticks, decade_ticks
 from gdviz.story.views import Shot
 
 _ANGLES = np.linspace(0, 2 * np.pi, 160, endpoint=False)
@@ -38,8 +41,8 @@ class Ellipses(Contours):
     def __init__(self, fit: LineFit, shot: Shot) -> None:
         least = fit.least_loss or 0.0
         top = float(fit.loss(grid_over(shot.wide.corners, 2, 2)).max()) - least
-        unit_ring = np.ptp(fit.ring(np.array(1.0), CIRCLE) - fit.minima[0], axis=0) + 1e-300
-        innermost = min(float((0.17 * shot.close.size / unit_ring).min()) ** 2, top / 100)
+        share = float((np.ptp(fit.ring(np.array(top), CIRCLE), axis=0) / shot.close.size).max())
+        innermost = top * min(0.17 / max(share, 1), 0.1) ** 2  # A ring that spans a sixth of the close view.
         innermost = max(innermost, top * 1e-9)
         if not shot.close.holds(fit.minima[0]):
             innermost = max(innermost, 0.999 * float(fit.loss(grid_over(shot.close.corners, 40, 40)).min() - least))
@@ -56,6 +59,18 @@ class Ellipses(Contours):
         half_widths = np.linalg.svd(rings[:, [0, len(CIRCLE) // 4]] - view(self._centre), compute_uv=False)[:, 1]
         clear = rings[-np.diff(half_widths, append=0) > 3.5]
         return clip_segments(np.stack([clear, np.roll(clear, -1, axis=1)], axis=2).reshape(-1, 2, 2), view.box)
+
+
+def key_ticks(levels: Floats) -> Ticks:
+    """Round values for the key, each with its place among the `levels`, which fall from index 0."""
+    if len(levels) < 2 or not levels[-1] < levels[0]:
+        return []
+    high, low = levels[[0, -1]].tolist()
+    if low > 0 and high > 8 * low:
+        values = [10**log for log, _ in decade_ticks(math.log10(low), math.log10(high), 6)]
+    else:
+        values = [value for value, _ in LinearTicks.fitting(low, high)(low, high, 5)]
+    return [(float(np.interp(-value, -levels, range(len(levels)))), short(value, 9)) for value in values]
 
 
 def floor_of(objective: Objective, values: Floats) -> float | None:

@@ -6,17 +6,20 @@ from gdviz.descent.objective import Model
 from gdviz.descent.trajectory import Trajectory
 from gdviz.digits import rounded
 from gdviz.story.framing import framed_steps
-from gdviz.story.geometry import View
+from gdviz.story.geometry import Window
+from gdviz.story.story import Story
+from gdviz.story.views import Shot
 
 
-def snapshot_steps(run: Trajectory, view: View, most: int) -> list[int]:
+def snapshot_steps(run: Trajectory, window: Window, most: int) -> list[int]:
     """Round step numbers whose lines are in view and well apart, the last one included."""
     assert isinstance(run.objective, Model)
     steps = framed_steps(run)
     candidates = np.unique([*(min(int(rounded(step, 1)), steps[-1]) for step in steps.tolist()), steps[-1]])
-    x = np.linspace(view.window.x0, view.window.x1, 9)
-    heights = (run.objective.predict(run.params[candidates], x) - view.window.y0) / view.window.size[1]
-    seen = ((heights > 0) & (heights < 1)).sum(axis=1) > 6
+    x = np.linspace(window.x0, window.x1, 9)
+    heights = (run.objective.predict(run.params[candidates], x) - window.y0) / window.size[1]
+    inside = (heights > 0) & (heights < 1)
+    seen = (inside.sum(axis=1) > 4) & inside[:, -1]  # Its label stands at the right.
     seen[-1] = True
     candidates, heights = candidates[seen], heights[seen].clip(-0.5, 1.5)
     chosen = [len(candidates) - 1, 0][:most]
@@ -27,6 +30,12 @@ def snapshot_steps(run: Trajectory, view: View, most: int) -> list[int]:
             break
         chosen.append(int(gaps.argmax()))
     return sorted(set(candidates[chosen].tolist()))
+
+
+def opening_steps(story: Story, run: Trajectory, shot: Shot) -> list[int]:
+    """The first steps, if they are over in good time before the view moves in."""
+    in_time = shot.move_begins - 0.06 * story.timeline.duration
+    return [step for step in range(min(4, run.last)) if story.timeline.time_of(run, step) < in_time]
 
 
 def spread(wanted: list[float], gap: float, low: float, high: float) -> list[float]:

@@ -18,9 +18,9 @@ from gdviz.story.ticks import LinearTicks, Ticks, decade_ticks
 CELLS = 640  # Along each side of the height map.
 DEPTHS = 150  # Samples in a column.
 GRAIN = 2  # Screen units to a pixel of the shading. Outlines are drawn sharp over it.
-PLINTH, RELIEF = 0.04, 0.8  # The heights of the lowest ground, and of the highest above that.
-ELEVATION = math.radians(36)
-SWEEP = math.radians(28)
+PLINTH, RELIEF = 0.04, 0.74  # The heights of the lowest ground, and of the highest above that.
+ELEVATION = math.radians(41)
+SWEEP = math.radians(22)
 CORNERS = np.array([[-1.0, -1], [1, -1], [1, 1], [-1, 1]])
 
 
@@ -37,7 +37,7 @@ class Terrain:
             self._low, excess = floor, known - floor
             steep = np.median(excess) < 0.18 * (self._high - floor) or (objective.condition_number or 1) > 25
             if steep and 0 <= floor < self._high / 3:
-                self._knee = max(0.12 * float(np.quantile(excess, 0.03)), 1e-9 * (self._high - floor))
+                self._knee = max(0.7 * float(np.quantile(excess, 0.03)), 1e-9 * (self._high - floor))
         self.heights = self._height_of(values).astype(np.float32)
 
     def _height_of(self, losses: Floats) -> Floats:
@@ -62,9 +62,9 @@ class Terrain:
             ticker = LinearTicks.fitting(self._low, self._low + (self._high - self._low or 1))
             ticks, suffix = ticker(self._low, self._low + (self._high - self._low or 1), 5), ticker.suffix
         else:
-            logs = decade_ticks(
-                math.log10(max(self._low, 0) + self._knee), math.log10(max(self._high, 2 * self._knee)), 5
-            )
+            logs = decade_ticks(math.log10(self._low + self._knee / 4), math.log10(max(self._high, 2 * self._knee)), 5)
+            decades = [tick for tick in logs if tick[0] % 1 == 0]
+            logs = decades if len(decades) > 2 else logs
             ticks, suffix = [(10**log, label) for log, label in logs], " (log scale)"
         return [(float(self._height_of(np.array(value))), label) for value, label in ticks], suffix
 
@@ -107,7 +107,7 @@ class Terrain:
             return float(np.average(~blocked.any(axis=0), weights=weights)) - 0.03 * nearness
 
         # No arc looks straight along an axis, where the labels would change sides.
-        starts = [math.radians(90 * quarter + offset) for quarter in range(4) for offset in (9, 20, 31, 42, 53)]
+        starts = [math.radians(90 * quarter + offset) for quarter in range(4) for offset in (6, 14, 24, 34, 44, 54, 62)]
         return max(starts, key=lambda start: sum(merit(start + share * SWEEP) for share in (0, 0.5, 1, 1)))
 
 

@@ -135,5 +135,5 @@ def _effort(run: Trajectory, rivals: Sequence[Trajectory], timeline: Timeline) -
         nearness = 0.3 if run.batches else 0.07
         ground = moves / ((remaining[:-1] + remaining[1:]) / 2 + nearness)
     opening = 0.28 * 0.72 ** steps[:-1] * np.minimum(1, moves / 0.01)
-    shares = (0.2 if len(rivals) > 1 else 0.4) * opening + 0.65 * ground / (ground.sum() or 1)
+    shares = (0.2 if len(rivals) > 1 else 0.32) * opening + 0.65 * ground / (ground.sum() or 1)
     return clocks, np.concatenate([[0], np.cumsum(shares)]) / (shares.sum() or 1)

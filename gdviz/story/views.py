@@ -123,4 +123,4 @@ def scatter_shot(story: Story) -> Shot:
     if not settles or high - low < 1.6 * height:
         return Shot.still(wide)
     # The line should still be moving as the data open up round it.
-    return Shot.moving(wide, close, story, arrival - 0.03 * story.timeline.duration)
+    return Shot.moving(wide, close, story, arrival - 0.06 * story.timeline.duration)

@@ -28,7 +28,7 @@ class _Layer:
     def replace(self, marks: Sequence[Mark], zoom: float) -> list[Box]:
         """Returns where the old marks and the new differ."""
         old, self.marks, fresh = self.marks, {}, []
-        for mark in marks:
+        for mark in reversed(dict.fromkeys(reversed(marks))):  # Of equal marks, the last is on top.
             if (box := old.pop(mark, None)) is None:
                 box = mark.box
                 fresh.append(mark)

@@ -25,7 +25,7 @@ def _codec(kind: str, coarseness: int, fps: int, short_side: int) -> tuple[str, 
         return "libvpx-vp9", {**keyframes, **speed, "crf": str(min(63, 20 + 2 * coarseness)), "b": "0"}
     # A constant quantiser and a fixed frame pattern switch off the look-ahead. Stitchable clips join into a film.
     quantiser = (26 if short_side >= 1080 else 22) + coarseness
-    tuning = f"qp={quantiser}:scenecut=0:bframes=0:weightp=0:psy=0:deadzone-inter=17:stitchable=1"
+    tuning = f"qp={quantiser}:scenecut=0:bframes=0:weightp=0:psy=0:deadzone-inter=17:me=umh:merange=24:stitchable=1"
     return "libx264", {**keyframes, "preset": "veryfast", "x264-params": tuning}
 
 

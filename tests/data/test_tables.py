@@ -78,6 +78,14 @@ def test_rows_with_no_x_or_y_are_dropped_and_named(tmp_path):
     assert (data.x.tolist(), data.rows_dropped) == ([1, 2, 4, 5], 2) and "lines 3, 4." in data.notes[0]
 
 
+@pytest.mark.parametrize("line", [2, 4])
+def test_a_commented_row_is_passed_over_and_named(tmp_path, line):
+    rows = ["n,x,y", "a,1,2", "b,2,3", "c,3,5"]
+    rows.insert(line - 1, "# d,9,99")
+    data = read(tmp_path, "\n".join(rows))
+    assert (data.x_label, data.x.tolist()) == ("x", [1, 2, 3]) and f"line {line}." in data.notes[0]
+
+
 def test_a_missing_hue_drops_nothing(tmp_path):
     data = read(tmp_path, "x,y,kind\n1,2,b\n2,3,NA\n3,5,a\n", "x", "y", "kind")
     assert [data.group_names[code] for code in data.groups] == ["b", "unknown", "a"]
@@ -100,6 +108,12 @@ def test_a_missing_hue_drops_nothing(tmp_path):
         ("a b c\n1 2 3\n4 6\n7 8 9\n", ("a", "b"), "Line 3 .* write NA"),
         ("n,x,y\na,1,2\nb,2,5\nTotal,3,7\n", (), "Line 4 .* totals row"),
         ("x,y\n1,2\n2,5\n3,5\n4,9\n10,21\n", (), "Line 6 .* totals row"),
+        ("n,x,y\na,1,2\nNorth total,1,2\nb,2,5\nc,4,5\nd,5,5\ne,6,7\n", (), "Line 3 .* totals row"),
+        ("n,x,y\nAll,10,21\na,1,2\nb,2,5\nc,3,5\nd,4,9\n", (), "Line 2 .* totals row"),
+        ("area,price\n~50,<150\n2,3\n3,4\n", (), "'~50' on line 2"),
+        ("n,area,price\nA,tbc,tbc\nB,2,3\nC,3,4\n", (), "'tbc' on line 2"),
+        ('n,x,y\na,1,2\n",2,3\n",3,4\nd,4,5\n', (), "quote on line 3"),
+        ("x;y\n1;2 kr\n2;3 kr\n", (), "2 kr"),
         ("day,y\n2024-01-01,2\n2024-01-02,3\n", ("day", "y"), "dates"),
         ("a,b,c\n1,2,3\n4,5,7\n", (), "1: a, 2: b, 3: c"),
         ("a,a,b\n1,2,3\n4,5,7\n", ("a", "b"), "by position"),

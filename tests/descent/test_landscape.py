@@ -80,3 +80,8 @@ def test_resting_on_a_saddle_is_not_converging():
 def test_refused_formulas(formula, words):
     with pytest.raises(gdviz.InputError, match=words):
         gdviz.descend(function=formula)
+
+
+def test_the_baseline_is_the_minimum_that_the_run_found():
+    facts = gdviz.summary(gdviz.descend(function="z = 20 + x^2 - 10*cos(2*pi*x) + y^2 - 10*cos(2*pi*y)"))
+    assert facts["baseline"]["params"] == approx(facts["runs"][0]["params"], abs=1e-3)

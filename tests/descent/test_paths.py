@@ -67,3 +67,8 @@ def test_a_label_never_becomes_a_spreadsheet_formula(tmp_path):
     (tmp_path / "path.csv").write_text("run,b,m\n=1+1,0,0\n=1+1,1,1\n")
     saved = gdviz.save(gdviz.descend(**T, path=tmp_path / "path.csv"), tmp_path / "out.csv")
     assert list(csv.reader(saved.read_text().splitlines()))[1][0] == "'=1+1"
+
+
+def test_a_path_for_other_data_is_pointed_out(tmp_path):
+    saved = gdviz.save(gdviz.descend(**T), tmp_path / "saved.csv")
+    assert not gdviz.descend(**T, path=saved).notes and "Check that the data" in gdviz.descend(path=saved).notes[0]

@@ -52,7 +52,7 @@ def faults(playback, size, moments=25):
         marks = [mark for layer in playback.layers(time) for mark in layer]
         texts = [(mark, mark.box) for mark in marks if isinstance(mark, Text) and mark.opacity and mark.string]
         for mark, box in texts:
-            if room.union(box) != room or mark.size < 28 or re.search(r"\b(nan|inf)\b", mark.string):
+            if not room.holds(box.corners).all() or mark.size < 28 or re.search(r"\b(nan|inf)\b", mark.string):
                 yield f"{mark.string!r} at {time:.1f} s"
         for (first, one), (second, other) in combinations(texts, 2):
             if one.overlaps(other):

@@ -1,3 +1,6 @@
+from itertools import combinations
+
+import numpy as np
 import pytest
 
 import gdviz
@@ -39,12 +42,35 @@ def test_text_has_enough_contrast(name):
     assert not set(theme.runs) & set(theme.groups)
 
 
+# Machado, Oliveira and Fernandes (2009), at full severity.
+VISION = {
+    "typical": np.eye(3),
+    "deuteranopia": [[0.367, 0.861, -0.228], [0.280, 0.673, 0.047], [-0.012, 0.043, 0.969]],
+    "protanopia": [[0.152, 1.053, -0.205], [0.115, 0.786, 0.099], [-0.004, -0.048, 1.052]],
+}
+
+
+@pytest.mark.parametrize("vision", VISION)
+@pytest.mark.parametrize("name", ["dark", "light"])
+def test_palettes_stay_apart_for_colour_blind_viewers(name, vision):
+    def cielab(colour):
+        to_xyz = [[0.434, 0.376, 0.190], [0.213, 0.715, 0.072], [0.018, 0.109, 0.873]]
+        x, y, z = np.cbrt((to_xyz @ (VISION[vision] @ np.array(colour) ** 2.2).clip(0, 1)).clip(0.009))
+        return np.array([116 * y, 500 * (x - y), 200 * (y - z)])
+
+    theme = load_theme(name)
+    for palette in (theme.runs, (theme.runs[0], *theme.groups)):
+        assert min(np.linalg.norm(cielab(one) - cielab(other)) for one, other in combinations(palette, 2)) > 10
+
+
 def test_a_theme_may_be_a_copy_or_a_few_changes(tmp_path):
     path = tmp_path / "mine.toml"
     path.write_bytes(locate("theme", "light").read_text().replace("\n", "\r\n").encode("utf-8-sig"))
     assert load_theme(str(path)) == load_theme("light")
     path.write_text('base = "light"\nruns = ["#00f"]')
     assert load_theme(str(path)).runs == ((0, 0, 1), *load_theme("light").runs[1:])
+    path.write_text('background = "white"')
+    assert load_theme(str(path)) == load_theme("light")
 
 
 @pytest.mark.parametrize(
@@ -52,6 +78,7 @@ def test_a_theme_may_be_a_copy_or_a_few_changes(tmp_path):
     [
         ('backgrond = "red"', "Did you mean 'background'"),
         ('ink = "#12"', "ink holds"),
+        ('ink = "#111"', "unreadable"),
         ("ink = #123456", "not valid TOML"),
     ],
 )

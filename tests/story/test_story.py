@@ -71,7 +71,9 @@ def test_the_read_out_shows_a_recorded_step_and_its_own_loss():
 def test_only_a_converged_run_is_called_converged(options):
     story = Story.of(gdviz.descend(**options))
     claims = re.search(r"(?<!has )[Cc]onverged", " ".join(caption for _, caption in captions.beats(story)))
-    assert bool(claims) == any(run.status == "converged" for run in story.runs)
+    converged = any(run.status == "converged" for run in story.runs)
+    # A race of batch sizes closes on who first got near, as its noisy runs never converge.
+    assert bool(claims) == (converged and not story.timeline.per_epoch)
 
 
 def test_iris_captions():
