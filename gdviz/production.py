@@ -101,7 +101,9 @@ def _jobs(plan: Plan) -> Iterator[Job]:
             key = repr(study)
             study = studies[key] = studies.get(key) or conduct(study)
         _check_scene(order.scene, study)
-        yield Job(order.name, order.scene, study, order.settings, theme, frozenset(kinds))
+        # Threads keep a lone clip's encoder busy through bursts of drawing; beside other clips they only cost memory.
+        threads = 4 if len(plan.orders) == 1 else 2
+        yield Job(order.name, order.scene, study, order.settings, theme, frozenset(kinds), threads)
 
 
 def _check_scene(name: str, study: Study) -> None:

@@ -57,7 +57,7 @@ class SharedContour(_OneOfSeveral, ContourPanel):
         return "intercept" + on_z, ("slope" + on_z) * self.named
 
     def shot(self, aspect: float) -> Shot:
-        return Shot.still(plane_shot(self.everyone, aspect).wide.grown(1.1, 1.15))
+        return Shot.still(plane_shot(self.everyone, aspect).wide.grown(1.3, 1.3))
 
 
 class SharedSlope(_OneOfSeveral, LossPanel):

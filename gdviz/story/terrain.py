@@ -60,7 +60,7 @@ class Terrain:
         """With what must follow the axis's name."""
         if not self._knee:
             ticker = LinearTicks.fitting(self._low, self._low + (self._high - self._low or 1))
-            ticks, suffix = ticker(self._low, self._low + (self._high - self._low or 1), 5), ticker.suffix
+            ticks, suffix = ticker(self._low, self._low + (self._high - self._low or 1), 4), ticker.suffix
         else:
             logs = decade_ticks(math.log10(self._low + self._knee / 4), math.log10(max(self._high, 2 * self._knee)), 5)
             decades = [tick for tick in logs if tick[0] % 1 == 0]

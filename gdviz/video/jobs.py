@@ -16,6 +16,7 @@ class Job:
     settings: ClipSettings
     theme: Theme
     kinds: frozenset[str]  # Among mp4, webm, gif and png.
+    encoder_threads: int
 
 
 @dataclass(frozen=True)

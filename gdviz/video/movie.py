@@ -1,6 +1,5 @@
 """MP4 and WebM files with true colours."""
 
-import os
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from fractions import Fraction
@@ -64,7 +63,7 @@ class Movies:
 
 
 @contextmanager
-def movies(paths: Sequence[Path], size: tuple[int, int], fps: int, coarseness: int = 0) -> Iterator[Movies]:
+def movies(paths: Sequence[Path], size: tuple[int, int], fps: int, coarseness: int, threads: int) -> Iterator[Movies]:
     with ExitStack() as stack:
         streams: list[Any] = []
         for path in paths:
@@ -78,7 +77,7 @@ def movies(paths: Sequence[Path], size: tuple[int, int], fps: int, coarseness: i
             context.width, context.height, context.pix_fmt = *size, "yuv420p"
             context.colorspace = context.color_primaries = context.color_trc = _BT709
             context.color_range, context.thread_type = _LIMITED_RANGE, "FRAME"
-            context.thread_count = min(4, os.cpu_count() or 1)  # More would hold frames and wait for the drawing.
+            context.thread_count = threads
         yield Movies(streams, size, fps)
         for stream in streams:
             stream.container.mux(stream.encode())

@@ -108,7 +108,9 @@ class _Recorder:
     def movies(self, kinds: list[str]) -> None:
         size, fps = self.job.settings.pixels, self.job.settings.rate
         for coarseness in _COARSENESS_LADDER:
-            with movies([self._path(kind) for kind in kinds], size, fps, coarseness) as writer:
+            with movies(
+                [self._path(kind) for kind in kinds], size, fps, coarseness, self.job.encoder_threads
+            ) as writer:
                 for frame in self._frames(size, fps):
                     writer.add(*frame)
             if not (kinds := [kind for kind in kinds if not self._fits(kind)]):
