@@ -33,7 +33,8 @@ MISSING = frozenset(
     ]
 )
 _SIGN = re.compile(r"(?:US|R|A|C|NZ|HK)?\$|[€£¥₹₩₽₺₪%]|USD|EUR|GBP|CHF")
-_PLAIN = str.maketrans("−–－\u00a0\u202f\u2009’０１２３４５６７８９．，", "---   '0123456789.,")
+_PLAIN = dict(zip("−–－\u00a0\u202f\u2009’０１２３４５６７８９．，", "---   '0123456789.,", strict=True))
+_PLAIN |= {"- ": "-", "+ ": "+", "( ": "(", " )": ")"}
 _DATE = re.compile(
     r"\d{1,4}([-/.])\d{1,2}\1\d{1,4}|\d{4}-\d\d$|\d{1,2}:\d\d"
     r"|(\d{1,2}[- ])?(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[-. ]+\d",
@@ -52,13 +53,20 @@ def _pattern(decimal: str) -> str:
 _MISFIT = {mark: re.compile(rf"^(?!{_pattern(mark)}$)", re.MULTILINE | re.ASCII) for mark in ".,"}
 
 
-def _bare(text: str) -> str:
-    """Without currency and per cent signs, and with one way to write a negative."""
+def _bare(text: str, signs: set[str] | None = None) -> str:
+    """With one way to write a negative, and without currency and per cent signs, which go into `signs`."""
     if not re.search(r"[^-+0-9.,eE\n]", text) and "-\n" not in text + "\n":
         return text
-    text = _SIGN.sub("", text.translate(_PLAIN))
-    text = re.sub(r"(?m)^[ ']*([-+(]?) *| +(?=\)?$)", r"\1", text)
-    return re.sub(r"(?m)^(?:\(([\d., ]+)\)|([\d.,]+)-)$", r"-\1\2", text) if "(" in text or "-" in text else text
+    while sign := _SIGN.search(text):
+        text = text.replace(sign[0], "")
+        if signs is not None:
+            signs.add(sign[0])
+    for odd, plain in _PLAIN.items():
+        text = text.replace(odd, plain)
+    text = "\n".join([line.strip(" '") for line in text.split("\n")])
+    if "(" in text or "-\n" in text + "\n":
+        text = re.sub(r"(?m)^(?:\(([\d., ]+)\)|([\d.,]+)-)$", r"-\1\2", text)
+    return text
 
 
 def is_missing(cell: str) -> bool:
@@ -97,12 +105,12 @@ def parse_column(name: str, cells: Sequence[str], lines: Sequence[int], habits: 
     text = "\n".join(filled)
     if text.count("\n") >= len(filled):
         text = "\n".join(cell.replace("\n", "¶") for cell in filled)
-    bare = _bare(text)
+    signs: set[str] = set()
+    bare = _bare(text, signs)
 
     def where(row: int) -> str:
         return f"{filled[row][:40]!r} on {habits.row_word} {lines[int(np.flatnonzero(present)[row])]}"
 
-    signs = set() if bare is text else set(_SIGN.findall(text))
     if len(signs) > 1:
         raise InputError(f"Column {name!r} mixes {' and '.join(sorted(signs))}. Convert it to one unit.")
     if "%" in signs:

@@ -64,7 +64,7 @@ class FileTable(Table):
 
     def _has_content(self, row: Row) -> bool:
         line, cells = row
-        if cells and (cells[0].startswith("# ") or cells[0] == "#"):
+        if cells and cells[0][:2] in ("# ", "#"):
             # With no numbers it may yet be the header, as NumPy writes it.
             if any(map(is_number, [cells[0][1:], *cells[1:]])):
                 self._comments.append(line)

@@ -94,8 +94,7 @@ def find_breakdown(objective: Objective, points: Floats, losses: Floats, first: 
 def _find_rest(objective: Objective, points: Floats, losses: Floats, may_hover: bool) -> tuple[int, Ending] | None:
     count = len(points)
     if objective.arrived(points[-STAY:], losses[-STAY:]).all():
-        away = np.flatnonzero(~objective.arrived(points, losses))
-        return int(away[-1]) + 2 if len(away) else 1, Ending.ARRIVED
+        return objective.arrival(points, losses) + 1, Ending.ARRIVED
     if (points[-STAY:] == points[-1]).all():
         moved = np.flatnonzero((points != points[-1]).any(axis=1))
         return int(moved[-1]) + 2 if len(moved) else 1, Ending.STALLED

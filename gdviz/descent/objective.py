@@ -39,6 +39,15 @@ class Objective(ABC):
     def arrived(self, points: Floats, losses: Floats) -> Bools:
         """Which points are at a minimum, to the digits shown."""
 
+    def arrival(self, points: Floats, losses: Floats) -> int:
+        """The first of the points from which all are at a minimum."""
+        block = 100_000  # Bounds the working memory of a long run.
+        for first in reversed(range(0, len(points), block)):
+            away = np.flatnonzero(~self.arrived(points[first : first + block], losses[first : first + block]))
+            if len(away):
+                return first + int(away[-1]) + 1
+        return 0
+
     def fallen(self, points: Floats, losses: Floats) -> Bools:
         """Which points have left down a slope that has no bottom."""
         return np.zeros(len(points), bool)

@@ -4,8 +4,6 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import cached_property
 
-import numpy as np
-
 from gdviz.data.dataset import Floats
 from gdviz.descent.batches import Batches
 from gdviz.descent.objective import Objective
@@ -82,5 +80,4 @@ class Trajectory:
         """The step from which the run stays at the minimum."""
         if self.ending is not Ending.ARRIVED:
             return None
-        away = np.flatnonzero(~self.objective.arrived(self.points, self.loss))
-        return self.step_at(int(away[-1]) + 1 if len(away) else 0)
+        return self.step_at(self.objective.arrival(self.points, self.loss))
