@@ -25,6 +25,7 @@ CASES = [
     *(f"render dashboard --steps {steps}" for steps in (10, 1_000_000)),
     *(f"render dashboard --data {rows}-rows.csv" for rows in (10, 10_000, 1_000_000)),
     "run",
+    "run --steps 500000",
     "run --steps 1000000",
     "run --optimizer sgd --steps 100000",
     *(f"run --data {rows}-rows.csv" for rows in (100_000, 1_000_000)),

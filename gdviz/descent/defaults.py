@@ -61,6 +61,9 @@ def _plain_rate(objective: Objective, start: Floats) -> float:
     places = [np.zeros(2)] if isinstance(objective, Model) else [start, *objective.minima]
     steepest = max(float(np.abs(np.linalg.eigvalsh(objective.hessian(place))).max()) for place in places)
     rates = [0.4 / steepest] if steepest else []
+    if isinstance(objective, Model) and objective.curvatures:
+        # It flattens towards its minimum, and any rate below 2 / steepest is stable all the way.
+        rates = [min(1.3 / steepest, 0.4 / objective.curvatures[1])]
     if not isinstance(objective, Model) and (slope := math.hypot(*objective.gradient(*start.tolist()))):
         rates.append(_distance(objective, start) / slope / (3 if steepest else 30))
     return round_down(min(rates, default=0.1))

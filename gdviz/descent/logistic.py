@@ -34,7 +34,7 @@ class LogisticFit(Model):
         self.separable = bool(zeros.max() <= ones.min() or ones.max() <= zeros.min())
         self._best = None if self.separable else _scikit_learn_fit(data)
         self.minima = np.empty((0, 2)) if self._best is None else self.from_data_units(self._best)[None]
-        self.step_budget = 2000 if self.separable else int(np.clip(2e8 / self.rows_a_step, 1000, 100_000))
+        self.step_budget = 2000 if self.separable else int(np.clip(2e8 / self.rows_a_step, 3000, 100_000))
         self._set_gauges(4.0)
 
     @property

@@ -9,7 +9,7 @@ from gdviz.data.dataset import Floats
 from gdviz.descent.landscape import grid_over
 from gdviz.descent.linear import LineFit
 from gdviz.descent.objective import Objective
-from gdviz.digits import short
+from gdviz.digits import rounded, short
 from gdviz.story.geometry import View, Window, clip_polygon, clip_segments, joined
 from gdviz.story.ticks import LinearTicks, Ticks, decade_ticks
 from gdviz.story.views import Shot
@@ -70,6 +70,8 @@ def key_ticks(levels: Floats) -> Ticks:
         values = [10**log for log, _ in decade_ticks(math.log10(low), math.log10(high), 6)]
     else:
         values = [value for value, _ in LinearTicks.fitting(low, high)(low, high, 5)]
+    # Bands crowd just above a minimum that is not zero, where no round value falls.
+    values += [rounded(levels[-2], 3)] * bool(min(values, default=high) > levels[len(levels) * 2 // 3] and low > 0)
     return [(float(np.interp(-value, -levels, range(len(levels)))), short(value, 9)) for value in values]
 
 
