@@ -11,10 +11,6 @@ from gdviz.data.table import name_key
 def first_data_row(sample: list[Row], numeric: list[int], width: int, wanted: Sequence[str]) -> int:
     """The row before it, if there is one, is the header. `wanted` are the columns that the user asked for."""
     rows = [cells + [""] * (width - len(cells)) for _, cells in sample]
-    names = {name_key(name) for name in wanted if not (name.strip().isdecimal() and len(name) < 3)}
-    for index, cells in enumerate(rows):
-        if names and names <= {name_key(cell) for cell in cells}:
-            return index + 1
 
     def is_data(index: int) -> bool:
         cells = [rows[index][at].strip() for at in numeric]
@@ -35,7 +31,13 @@ def first_data_row(sample: list[Row], numeric: list[int], width: int, wanted: Se
             return False
         return numbers > 0 and all(re.match(r"\W*\d", cell) or is_missing(cell) for cell in cells)
 
-    return next((index for index in range(len(rows)) if is_data(index)), len(rows))
+    first = next((index for index in range(len(rows)) if is_data(index)), len(rows))
+    names = {name_key(name) for name in wanted if not (name.strip().isdecimal() and len(name) < 3)}
+    # A row that looks like data is the header only if its numbers were asked for by name, as years are.
+    for index, cells in enumerate(rows[: first + any(map(is_number, names))]):
+        if names and names <= {name_key(cell) for cell in cells}:
+            return index + 1
+    return first
 
 
 def could_be_header(cells: list[str], numeric: list[int]) -> bool:

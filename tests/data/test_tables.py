@@ -117,6 +117,7 @@ def test_a_missing_hue_drops_nothing(tmp_path):
         ("day,y\n2024-01-01,2\n2024-01-02,3\n", ("day", "y"), "dates"),
         ("a,b,c\n1,2,3\n4,5,7\n", (), "1: a, 2: b, 3: c"),
         ("a,a,b\n1,2,3\n4,5,7\n", ("a", "b"), "by position"),
+        ("1,2,a\n2,3,b\n3,5,b\n4,4,b\n", ("1", "2", "b"), "no column 'b'"),
         (CLEAN, ("size", "price"), "no column 'size'. Its columns are 1: area"),
         ("x,y\n5,1\n5,2\n5,3\n", (), "slope is undefined"),
         ("x,y\n5,1\n", (), "slope is undefined"),
