@@ -117,9 +117,14 @@ def _check_scene(name: str, study: Study) -> None:
 def _cards(plan: Plan, jobs: list[Job]) -> list[Job]:
     def card(name: str, title: str, job: Job) -> Job:
         settings = replace(job.settings, title=title, duration=CARD_SECONDS, max_size=None)
-        return replace(job, name=f".card-{name}", scene="_card", settings=settings, kinds=frozenset(["mp4"]))
+        return replace(job, name=_card_name(name), scene="_card", settings=settings, kinds=frozenset(["mp4"]))
 
     return [card("", plan.title, jobs[0]), *(card(job.name, _chapter(job), job) for job in jobs)] if plan.film else []
+
+
+def _card_name(clip_name: str) -> str:
+    """The film's own card has no clip. No clip's name starts with a dot."""
+    return f".card-{clip_name}"
 
 
 def _chapter(job: Job) -> str:
@@ -132,7 +137,8 @@ def _publish(plan: Plan, jobs: list[Job], clips: list[Clip], stage: Path) -> Non
         if "html" in order.settings.format:
             figures.append((clip, figure(clip, _formats(plan, order))))
             clip.file(stage, "figure.html").write_text(figures[-1][1], "utf-8")
-            clip.file(stage, "html").write_text(page(clip.title, figures[-1:]), "utf-8")
+            if not plan.is_recipe:
+                clip.file(stage, "html").write_text(page(clip.title, figures[-1:]), "utf-8")
         if "pptx" in order.settings.format:
             slides.append((clip, job.theme.background, order.notes))
         if plan.is_recipe:
@@ -155,5 +161,8 @@ def _publish(plan: Plan, jobs: list[Job], clips: list[Clip], stage: Path) -> Non
     if plan.film:
         from gdviz.publish.film import write_film
 
-        chapters = [(_chapter(job), [stage / f".card-{job.name}.mp4", stage / f"{job.name}.mp4"]) for job in jobs]
-        write_film(stage / f"{plan.name}.mp4", [(plan.title, [stage / ".card-.mp4"]), *chapters])
+        def movie(name: str) -> Path:
+            return stage / f"{name}.mp4"
+
+        chapters = [(_chapter(job), [movie(_card_name(job.name)), movie(job.name)]) for job in jobs]
+        write_film(movie(plan.name), [(plan.title, [movie(_card_name(""))]), *chapters])

@@ -12,7 +12,7 @@ from gdviz.draw.labels import Label, Labeller, along, apart
 from gdviz.draw.marks import SMALL, Dots, Mark, Shape, Text, arrowhead, cross, rectangle, shortened, text, width_of
 from gdviz.draw.panel import Panel
 from gdviz.draw.trail import Trail, head
-from gdviz.story.framing import knots
+from gdviz.story.framing import knots, until_exit
 from gdviz.story.geometry import Box, View, clip_segments, joined
 from gdviz.story.levels import contours_of, key_ticks
 from gdviz.story.story import between
@@ -52,13 +52,14 @@ class ContourPanel(Panel):
         self._trails, self._exits = {}, {}
         for run in story.runs:
             steps = knots(run.last)
-            outside = ~self.axes.shot.wide.holds(run.points[steps])
-            if run.diverged and outside.any():
-                steps = steps[: outside.argmax() + 1]
+            drawn = until_exit(run, self.axes.shot.wide.holds(run.points[steps]))
+            steps = steps[drawn]
+            if drawn.stop:
                 self._exits[run] = int(steps[-1])
             self._trails[run] = Trail(
                 steps, run.points[steps], self.colour_of(run), self.stroke_of(run, 4.5), noisy=bool(run.batches)
             )
+        self._stretch_note = lru_cache(maxsize=2)(self._place_stretch_note)
         self._place_labels()
         self._backdrop = lru_cache(maxsize=1)(self._draw_backdrop)
         self._texts = lru_cache(maxsize=1)(self._draw_texts)
@@ -97,14 +98,12 @@ class ContourPanel(Panel):
         return Labeller(view, [self._crowd(view)], [each.box for each in self._stretch_note(view)])
 
     def _place_labels(self) -> None:
-        objective, ink = self.story.objective, self.theme.ink
+        ink = self.theme.ink
         first, last = self._labeller(self.axes.first_view), self._labeller(self.axes.last_view)
         last = first if self.axes.shot.wide == self.axes.shot.close else last
         self._labels: list[Label] = []
-        if len(objective.minima):
-            minimum = objective.nearest_minimum(self.story.runs[0].points[-1])
-            value = float(objective.loss(minimum))
-            value = value if abs(value) > 1e-12 * objective.loss_scale else 0
+        if goal := self.story.goal:
+            minimum, value = goal
             self._labels.append(last.beside(f"minimum {short(value)}" if self.has_key else "minimum", ink, minimum, 22))
         self._labels.append(first.beside("start", ink, self.story.runs[0].points[0], 20))
         self._exit_labels = {}
@@ -117,7 +116,7 @@ class ContourPanel(Panel):
             spot = view.window.corners[0] + share * view.window.size
             self._exit_labels[run] = first.beside(f"exits at step {run.step_at(step):,}", ink, spot, 30)
 
-    def _stretch_note(self, view: View) -> list[Text]:
+    def _place_stretch_note(self, view: View) -> list[Text]:
         ratio = float(view.box.height / view.box.width * np.divide(*view.window.size))
         if 0.95 < ratio < 1.05:
             return []

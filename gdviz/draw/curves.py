@@ -11,7 +11,7 @@ from gdviz.draw.axes import Axes
 from gdviz.draw.marks import SMALL, Mark, Shape, shortened, text
 from gdviz.draw.panel import Panel
 from gdviz.draw.trail import Trail, head
-from gdviz.story.framing import knots, leading
+from gdviz.story.framing import knots, leading, until_exit
 from gdviz.story.geometry import Window, dashes
 from gdviz.story.story import between
 from gdviz.story.ticks import ClockTicks, LinearTicks, Ticker, decade_ticks
@@ -40,12 +40,8 @@ class LossPanel(Panel):
 
     def goal(self) -> tuple[float, str] | None:
         """The height of the dashed line, and its label."""
-        objective = self.story.objective
-        if not len(objective.minima):
-            return None
-        least = float(objective.loss(objective.nearest_minimum(self.story.runs[0].points[-1])))
-        least = least if abs(least) > 1e-12 * objective.loss_scale else 0.0
-        return least, f"{objective.minimum_name} {number(least)}"
+        goal = self.story.goal
+        return goal and (goal[1], f"{self.story.objective.minimum_name} {number(goal[1])}")
 
     def y_axis(self) -> YAxis:
         """Its name and ticks, how values map to heights, and the values that it must hold."""
@@ -83,9 +79,9 @@ class LossPanel(Panel):
                 [self._place(timeline.clock_at(run, steps.astype(float))), self._height(self.values(run)[steps])],
                 axis=-1,
             )
-            kept = 1 + int(np.append(~window.holds(points), True).argmax()) if run.diverged else len(steps)
+            drawn = until_exit(run, window.holds(points))
             self._trails[run] = Trail(
-                steps[:kept], points[:kept], self.colour_of(run), self.stroke_of(run, 4.5), noisy=bool(run.batches)
+                steps[drawn], points[drawn], self.colour_of(run), self.stroke_of(run, 4.5), noisy=bool(run.batches)
             )
         self._backdrop = self.axes.marks(view)
         if goal and (goal[0] or y_ticks is not decade_ticks):

@@ -14,7 +14,7 @@ from gdviz.draw.panel import Panel
 from gdviz.draw.theme import Colour, mix
 from gdviz.story.framing import framed_steps
 from gdviz.story.geometry import Box, View, clip_segments, dashes, joined, ramp
-from gdviz.story.views import scatter_shot
+from gdviz.story.views import Shot, scatter_shot
 
 MOST_RESIDUALS = 450
 MOST_HIGHLIGHTS = 64
@@ -25,7 +25,7 @@ class FitPanel(Panel):
 
     is_live = True  # Whether to draw residuals, and to say where a line is that is out of view.
 
-    def plot_area(self) -> Box:
+    def plot_area(self, shot: Shot) -> Box:
         return self.box
 
     def prepare(self) -> None:
@@ -35,7 +35,8 @@ class FitPanel(Panel):
         y_name = f"P({data.classes[1]})" if data.classes else data.y_label
         if data.classes and data.classes[1].lower() in ("1", "true", "yes"):
             y_name = f"P({data.y_label} = {data.classes[1]})"
-        self.axes = Axes(self.plot_area(), theme, (data.x_label, y_name), lambda _: scatter_shot(story))
+        shot = scatter_shot(story)
+        self.axes = Axes(self.plot_area(shot), theme, (data.x_label, y_name), lambda _: shot)
         self._points = np.stack([data.x[rows], data.y[rows]], axis=-1)
         self._radius = float(np.clip(0.1 * np.sqrt(self.axes.box.width * self.axes.box.height / len(rows)), 3.5, 8))
         # In a race, colour is for telling the runs apart.

@@ -12,7 +12,7 @@ from gdviz.draw.marks import SMALL, Dots, Mark, Shape, Text, text, width_of
 from gdviz.draw.theme import Colour, mix
 from gdviz.story.geometry import Box, View, joined, ramp
 from gdviz.story.snapshots import opening_steps, snapshot_steps, spread
-from gdviz.story.views import scatter_shot
+from gdviz.story.views import Shot
 
 LEADER = 44
 
@@ -31,8 +31,8 @@ class SnapshotsPanel(FitPanel):
 
     is_live = False
 
-    def plot_area(self) -> Box:
-        story, shot = self.story, scatter_shot(self.story)
+    def plot_area(self, shot: Shot) -> Box:
+        story = self.story
         self._gap = 38 if story.is_race else 76
         most = max(1, min(6, min(8, int((self.box.height - 100) / self._gap)) // len(story.runs)))
         self._late = [(run, step) for run in story.runs for step in snapshot_steps(run, shot.close, most)]

@@ -12,7 +12,7 @@ from gdviz.draw.marks import BODY, SMALL, Dots, Mark, Picture, Shape, Text, arro
 from gdviz.draw.panel import Panel
 from gdviz.draw.theme import mix
 from gdviz.draw.trail import head
-from gdviz.story.framing import knots
+from gdviz.story.framing import knots, until_exit
 from gdviz.story.geometry import Box, ramp
 from gdviz.story.story import between
 from gdviz.story.terrain import CORNERS, PLINTH, RELIEF, SWEEP, Lens, Sight, Terrain, Wire
@@ -53,8 +53,7 @@ class SurfacePanel(Panel):
             self._ticks.append([(2 * (value - low) / (high - low) - 1, label) for value, label in ticker(low, high, 5)])
             self._names.append(name + ticker.suffix)
         labels = [label for ticks in (*self._ticks, self._height_ticks) for _, label in ticks]
-        self._label_width = max(width_of(label, SMALL) for label in labels)
-        margin = self._label_width + 50
+        margin = max(width_of(label, SMALL) for label in labels) + 50
         self._lens = Lens(
             terrain,
             Box(self.box.left + margin, self.box.top + 10, self.box.right - margin, self.box.bottom - 50),
@@ -86,8 +85,7 @@ class SurfacePanel(Panel):
     def _path(self, run: Trajectory) -> tuple[Floats, Wire]:
         """Indices, fractions included, and their lifted points: close enough together to lie on the surface."""
         steps, window = knots(run.last), self._terrain.window
-        if run.diverged and not (inside := window.holds(run.points[steps])).all():
-            steps = steps[: inside.argmin() + 1]
+        steps = steps[until_exit(run, window.holds(run.points[steps]))]
         places = ((run.points[steps] - window[:2]) / window.size).clip(-3, 4)
         travelled = np.concatenate([[0], np.cumsum(np.hypot(*np.diff(places, axis=0).T))])
         stations = np.linspace(0, travelled[-1], int(min(900, 150 * travelled[-1])) + 2)
@@ -193,7 +191,7 @@ class SurfacePanel(Panel):
                 tip[2] = max(
                     tip[2], between(self._terrain.lifted(run.points[int(index) : int(index) + 2]), index % 1)[2]
                 )
-            width, opacity = (2.2, 0.8) if bool(run.batches) else (self.stroke_of(run, 4.5), 1)
+            width, opacity = (2.2, 0.8) if run.batches else (self.stroke_of(run, 4.5), 1)
             trails.append(Shape(self._seen(sight, wire, reached), colour, width, opacity))
             landings = self._landings[run][: int(index) + 1]
             trails.append(Dots(self._lens.project(landings[sight.sees(landings)], sight.azimuth), colour, 6.5))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from gdviz.data.dataset import Floats, Ints
+from gdviz.data.dataset import Bools, Floats, Ints
 from gdviz.descent.landscape import Landscape
 from gdviz.descent.trajectory import Trajectory
 
@@ -31,6 +31,11 @@ def framed_steps(run: Trajectory) -> Ints:
         swings = np.sqrt(run.loss[steps] / (run.loss[0] or 1))
         far = np.maximum(distances, swings) > np.where(steps < 2, 12, 4)
     return steps[: max(1, int(far.argmax()))] if far.any() else steps
+
+
+def until_exit(run: Trajectory, in_view: Bools) -> slice:
+    """Which of a trail's points to draw: a diverging run's end at the first that is out of view."""
+    return slice(int(in_view.argmin()) + 1 if run.diverged and not in_view.all() else None)
 
 
 def leading(runs: Sequence[Trajectory]) -> list[Trajectory]:

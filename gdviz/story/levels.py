@@ -2,6 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -13,6 +14,9 @@ from gdviz.digits import rounded, short
 from gdviz.story.geometry import View, Window, clip_polygon, clip_segments, joined
 from gdviz.story.ticks import LinearTicks, Ticks, decade_ticks
 from gdviz.story.views import Shot
+
+if TYPE_CHECKING:
+    from contourpy import ContourGenerator
 
 _ANGLES = np.linspace(0, 2 * np.pi, 160, endpoint=False)
 CIRCLE = np.stack([np.cos(_ANGLES), np.sin(_ANGLES)], axis=-1)
@@ -100,31 +104,30 @@ def levels_through(objective: Objective, values: Floats, count: int) -> Floats:
 
 
 class Traced(Contours):
+    """Followed over a grid, and only when asked for: a first attempt at a layout needs the levels alone."""
+
     def __init__(self, objective: Objective, window: Window, aspect: float) -> None:
+        self._grid, self._values = sampled(objective, window, round(260 * aspect**0.5), round(260 / aspect**0.5))
+        self.levels = np.empty(0) if np.isnan(self._values).all() else levels_through(objective, self._values, 12)
+
+    def _tracer(self) -> "ContourGenerator":
+        """Not kept, as Manim copies a panel to animate it and a tracer cannot be copied."""
         from contourpy import FillType, LineType, contour_generator
 
-        grid, values = sampled(objective, window, round(260 * aspect**0.5), round(260 / aspect**0.5))
-        self.levels, self._regions, self._lines = np.empty(0), [NOTHING], NOTHING
-        if np.isnan(values).all():
-            return
-        self.levels = levels_through(objective, values, 12)
-        tracer = contour_generator(
-            grid[..., 0], grid[..., 1], values, fill_type=FillType.OuterOffset, line_type=LineType.Separate
-        )
+        x, y = self._grid[..., 0], self._grid[..., 1]
+        return contour_generator(x, y, self._values, fill_type=FillType.OuterOffset, line_type=LineType.Separate)
+
+    def regions(self, view: View) -> list[Floats]:
+        tracer = self._tracer()
 
         def below(level: float) -> Floats:
             polygons = zip(*tracer.filled(-np.inf, level), strict=True)
-            return np.concatenate(
-                [NOTHING, *(joined(ring) for points, cuts in polygons for ring in np.split(points, cuts[1:-1]))]
-            )
+            rings = (ring for points, cuts in polygons for ring in np.split(points, cuts[1:-1]))
+            return np.concatenate([NOTHING, *map(joined, rings)])
 
-        self._regions = [below(level) for level in (np.inf, *self.levels)]
-        self._lines = np.concatenate(
-            [NOTHING, *(joined(np.asarray(line)) for level in self.levels for line in tracer.lines(level))]
-        )
-
-    def regions(self, view: View) -> list[Floats]:
-        return [view(region) for region in self._regions]
+        return [view(below(level)) for level in (np.inf, *self.levels)]
 
     def lines(self, view: View) -> Floats:
-        return view(self._lines)
+        tracer = self._tracer()
+        lines = (np.asarray(line) for level in self.levels for line in tracer.lines(level))
+        return view(np.concatenate([NOTHING, *map(joined, lines)]))

@@ -49,6 +49,16 @@ class Story:
     def is_race(self) -> bool:
         return len(self.runs) > 1
 
+    @property
+    def goal(self) -> tuple[Floats, float] | None:
+        """The minimum nearest the first run's end, and its loss with rounding error taken as zero."""
+        objective = self.objective
+        if not len(objective.minima):
+            return None
+        minimum = objective.nearest_minimum(self.runs[0].points[-1])
+        least = float(objective.loss(minimum))
+        return minimum, least if abs(least) > 1e-12 * objective.loss_scale else 0.0
+
     def entrance(self, time: float) -> float:
         return ramp(time, 0, 0.85 * self.timeline.begin)
 
