@@ -89,7 +89,8 @@ def _order(clip: dict[str, Any], shared: dict[str, Any], overrides: Mapping[str,
 def _overlaid(under: Mapping[str, object], over: Mapping[str, object]) -> dict[str, object]:
     """Drops the settings of `under` that those of `over` make meaningless."""
     void = {key for choice, keys in EXCLUDES.items() if choice in over for key in keys}
-    if "data" in over and over["data"] != under.get("data"):
+    # Data in memory is always other data, and cannot be compared with a name.
+    if "data" in over and not (isinstance(over["data"], str) and over["data"] == under.get("data")):
         void |= {"function", *TABLE_KEYS}
     void |= {f"{axis}_label" for axis in "xy" if axis in over}
     return {key: value for key, value in under.items() if key not in void} | dict(over)

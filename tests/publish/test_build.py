@@ -2,6 +2,7 @@ import json
 
 import av
 import numpy as np
+import pandas as pd
 import pytest
 from pptx import Presentation
 from pytest import approx
@@ -72,6 +73,12 @@ def test_options_override_the_recipe(tmp_path):
     assert [(order.source.data, order.source.x, order.source.steps) for order in orders] == [
         ("other.csv", None, 7)
     ] * 2 + [(None, None, 7)]
+
+
+def test_a_recipe_builds_on_a_data_frame(tmp_path):
+    frame = pd.DataFrame({"a": [0, 1, 2, 3], "b": [1, 3, 4, 8]})
+    gdviz.build("blog-post", tmp_path, data=frame, format="png", quality="l")
+    assert json.loads((tmp_path / "fit.json").read_text())["baseline"]["params"] == approx([0.7, 2.2])
 
 
 @pytest.mark.parametrize("name", shipped("recipe"))
